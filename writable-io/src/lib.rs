@@ -34,6 +34,10 @@ struct FoldersPage;
 struct SequenceFilesPage;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/damaged-files.md")]
+struct DamagedFilesPage;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/writing-files.md")]
 struct WritingFilesPage;
 
@@ -52,6 +56,10 @@ struct MapFilesPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/sorting.md")]
 struct SortingPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/joining.md")]
+struct JoiningPage;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/streaming.md")]
