@@ -8,6 +8,8 @@ mod manual {
     struct BuiltInTypes;
     #[doc = include_str!("../docs/classes.md")]
     struct Classes;
+    #[doc = include_str!("../docs/containers.md")]
+    struct Containers;
     #[doc = include_str!("../docs/errors-and-limits.md")]
     struct ErrorsAndLimits;
     #[doc = include_str!("../docs/from-java.md")]
