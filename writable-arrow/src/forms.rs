@@ -1,4 +1,4 @@
-//! The Arrow types of the values that have more than one.
+//! The options for values that can be given more than one Arrow type.
 
 use std::str::FromStr;
 use std::sync::Arc;
@@ -30,12 +30,12 @@ pub enum Timestamps {
     Micros,
     /// Nanoseconds, which reach from 1677 to 2262.
     Nanos,
-    /// Text, which holds any.
+    /// Text, which can hold every value.
     Text,
 }
 
-/// The type of the columns whose decimals each have a scale of their own, as Sqoop's do. A value
-/// that it cannot hold exactly is an error.
+/// The type of a decimal column whose values each have their own scale, as Sqoop's do. A value that
+/// it cannot hold exactly is an error.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Decimals {
     /// 38 digits, with the largest scale in the sample.
@@ -43,7 +43,7 @@ pub enum Decimals {
     Sampled,
     /// This many digits, of which this many follow the point.
     Fixed(u8, u8),
-    /// Text, which holds any.
+    /// Text, which can hold every value.
     Text,
 }
 

@@ -19,7 +19,7 @@ pub(crate) const fn unit_of(unit: arrow_schema::TimeUnit) -> TimeUnit {
 /// Writes an instant as RFC 3339 has it, and a time without a zone as SQL has it.
 pub(crate) fn write(out: &mut Vec<u8>, time: Timestamp, is_instant: bool) {
     let start = out.len();
-    // A vector takes all that it is given.
+    // Writing to a vector cannot fail.
     let _ = write!(out, "{time}");
     if !is_instant && let Some(at) = memchr::memchr(b'T', &out[start..]) {
         out[start + at] = b' ';

@@ -11,7 +11,7 @@ pub type Result<T = ()> = std::result::Result<T, Failure>;
 pub enum Failure {
     /// The command line is at fault.
     Usage(String),
-    /// The library's account of bad data, or of a failed read or write.
+    /// The library's error for bad data, or for a failed read or write.
     File(Error),
     /// The same, in the command's own words.
     Other(String),

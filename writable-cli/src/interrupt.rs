@@ -13,7 +13,7 @@ static SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 /// that path or to rename it.
 ///
 /// After a signal this never returns. Ctrl-C also ends the program that pipes us our input, and
-/// that must not pass for the end of the data.
+/// that must not be mistaken for the end of the data.
 pub fn unfinished() -> MutexGuard<'static, Option<PathBuf>> {
     while SIGNALLED.load(Ordering::SeqCst) {
         thread::park();

@@ -1,4 +1,4 @@
-//! The keys that `get` reads from standard input, one a line.
+//! The keys that `get` reads from standard input, one on each line.
 
 use std::io::{self, BufRead, BufReader};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};

@@ -16,7 +16,7 @@ use crate::messages;
 use crate::printer::{Form, Printer};
 use crate::source::InputBytes;
 
-/// Says how many values were changed on their way.
+/// Reports how many values the conversion changed.
 pub fn report(tally: &Tally) {
     tally.report().into_iter().for_each(messages::warning);
 }
@@ -31,7 +31,8 @@ pub struct HiveArgs {
     /// Values are rows of the table in this file, which has the output of SHOW CREATE TABLE
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, group = "table", conflicts_with_all = ["key", "value"])]
     hive_ddl: Option<PathBuf>,
-    /// Do as Hive does with a cell that does not fit its column, and count such cells
+    /// Turn a cell that does not fit its column to null, or round or truncate it, as Hive does, and
+    /// count such cells
     #[arg(long, requires = "table")]
     lenient: bool,
 }

@@ -14,7 +14,7 @@ use crate::{Error, Result, Writable};
 /// ```
 #[inline]
 pub fn to_vec<T: Writable + ?Sized>(value: &T) -> Result<Vec<u8>> {
-    // Room for a few short strings saves most records from growing.
+    // Start with room for a few short strings, so that most records need no reallocation.
     let mut bytes = Vec::with_capacity(T::MIN_LEN + 96);
     append(&mut bytes, value)?;
     Ok(bytes)

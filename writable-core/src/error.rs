@@ -33,7 +33,7 @@ struct Details {
 pub enum ErrorKind {
     /// The input ended inside a value, or is too short for a length or count that it states.
     UnexpectedEnd {
-        /// The least number of bytes that would have served.
+        /// The least number of bytes that was needed.
         needed: usize,
         /// The bytes that were there.
         available: usize,
@@ -42,7 +42,7 @@ pub enum ErrorKind {
     TrailingBytes(usize),
     /// A length or count is negative.
     NegativeLength(i32),
-    /// A vint holds this number, which only a vlong can.
+    /// A vint holds this number, which does not fit an `i32`.
     VIntOutOfRange(i64),
     /// A varint holds more than this many bits.
     VarIntTooWide(u32),
@@ -91,7 +91,7 @@ pub enum ErrorKind {
         /// The most that is allowed.
         most: i128,
     },
-    /// A count in an earlier field, or in the type, is not the number of elements or bytes given.
+    /// The number of elements or bytes differs from the count in an earlier field, or in the type.
     CountMismatch {
         /// What the field or type says.
         expected: i64,
@@ -120,7 +120,7 @@ pub enum ErrorKind {
 }
 
 impl ErrorKind {
-    /// Whether a limit in [`Options`](crate::Options) was passed, so that the bytes may be sound.
+    /// Whether the cause is a limit in [`Options`](crate::Options). If so, the bytes may be valid.
     pub fn is_limit(&self) -> bool {
         matches!(
             self,
@@ -134,7 +134,7 @@ impl ErrorKind {
 }
 
 impl Error {
-    /// An error with no place yet: the calls that it passes through supply one.
+    /// An error with no offset or field yet. The calls that it passes through add those.
     #[cold]
     #[inline(never)]
     pub fn new(kind: ErrorKind) -> Self {
@@ -249,7 +249,7 @@ impl fmt::Display for Error {
 
         match self.0.offset {
             Some(offset) => write!(f, "{} at byte {offset}", self.0.kind)?,
-            // A cause may end with the comma that sets a clause off from its place.
+            // Some causes end with a comma, to set off the " at byte N" that normally follows.
             None => f.write_str(self.0.kind.to_string().trim_end_matches(','))?,
         }
         if let Some(index) = self.0.key_index {

@@ -57,7 +57,7 @@ fn append_pieces<const H: usize, const N: usize>(out: &mut Vec<u8>, head: [u8; H
 
 #[inline(never)]
 fn append_at_once<const H: usize>(out: &mut Vec<u8>, head: [u8; H], bytes: &[u8]) {
-    // A vector that has to grow anyway may as well make room for pieces.
+    // If the vector must grow anyway, grow it enough for the fixed-size copies of later calls.
     if out.capacity() - out.len() < H + bytes.len() {
         out.reserve(H + bytes.len().max(64));
     }

@@ -41,7 +41,8 @@ use crate::{Cursor, Input, Layout, Output, Result, SliceInput, SortKey};
     note = "Java's widest numbers are signed: use `i32` or `i64`, or give a `u32` or `u64` the encoding `Unsigned`"
 )]
 pub trait Writable {
-    /// A size that no value's encoding is below. It lets a false count be refused at once.
+    /// A lower bound on the size of an encoded value. It lets a count that is too large for the
+    /// input be refused at once.
     const MIN_LEN: usize = 0;
 
     /// The Java class that reads these bytes, for file headers, maps and `ObjectWritable`.
@@ -50,8 +51,8 @@ pub trait Writable {
     /// Writes the value.
     fn encode<O: Output>(&self, out: &mut O) -> Result<()>;
 
-    /// Describes the bytes, for [`Layout::of`]. If the type orders otherwise than the layout
-    /// does, this must call [`Scope::mark_unordered`](layout::Scope::mark_unordered).
+    /// Describes the bytes, for [`Layout::of`]. If the type's order differs from the layout's, this
+    /// must call [`Scope::mark_unordered`](layout::Scope::mark_unordered).
     fn layout(_scope: &mut layout::Scope) -> Result<Layout, NoLayout> {
         Err(NoLayout::hand_written::<Self>())
     }
@@ -89,8 +90,8 @@ pub trait Readable<'de>: Writable + Sized {
     /// Reads a new value.
     fn decode<I: Input<'de>>(input: &mut I) -> Result<Self>;
 
-    /// Java's `readFields`: reads into `self`, reusing its allocations and keeping nothing else.
-    /// After an error, `self` is valid but unspecified.
+    /// Java's `readFields`: reads into `self`, reusing its allocations. Nothing of the old value is
+    /// kept. After an error, `self` is valid but unspecified.
     #[inline]
     fn decode_into<I: Input<'de>>(&mut self, input: &mut I) -> Result<()> {
         *self = Self::decode(input)?;
@@ -141,7 +142,7 @@ pub trait WritableComparable: Writable {
     /// Java's `hashCode`. Values that compare equal must hash alike.
     fn hash_code(&self) -> i32;
 
-    /// How `hash_code` is computed, for a generator of source.
+    /// How `hash_code` is computed, so that a source generator can reproduce it.
     #[doc(hidden)]
     fn hash_rule() -> HashRule {
         HashRule::HandWritten(core::any::type_name::<Self>())
@@ -154,8 +155,8 @@ pub trait WritableComparable: Writable {
         state.write_i32(self.hash_code());
     }
 
-    /// Bytes whose bytewise order is that of `compare_to`, for a type that is just such bytes.
-    /// A range partitioner searches faster with them. The default gives none.
+    /// For a type that is simply a byte string and sorts bytewise, those bytes. A range partitioner
+    /// searches faster with them. The default gives none.
     #[inline]
     fn ordered_bytes(&self) -> Option<&[u8]> {
         None
@@ -187,8 +188,9 @@ pub trait RawComparator: Writable {
     /// they may be anywhere.
     fn compare_raw(a: &mut Cursor<'_>, b: &mut Cursor<'_>) -> Result<Ordering>;
 
-    /// Moves past a value, checking all that `compare_raw` could fail on, and gives `key` bytes
-    /// that order as the value does. The default gives none, which is correct but sorts slowly.
+    /// Moves past a value, and appends its sort key to `key`: bytes that sort as the value does. It
+    /// must check everything that `compare_raw` could fail on. The default gives no sort key, which
+    /// is correct but sorts slowly.
     #[inline]
     fn sort_key(cursor: &mut Cursor<'_>, key: &mut SortKey<'_>) -> Result<()> {
         key.give_up_on(cursor, Self::compare_raw)

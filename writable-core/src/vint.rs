@@ -77,7 +77,8 @@ pub fn size(value: i64) -> usize {
 /// The size of the encoding that starts with `first`: `WritableUtils.decodeVIntSize`.
 #[inline]
 pub fn size_from_first_byte(first: u8) -> usize {
-    // Each number in a run waits for the size of the last, and a look-up is the shortest wait.
+    // In a run of vints, each read depends on the size of the one before. A table has the lowest
+    // latency for that.
     const SIZES: [u8; 256] = {
         let mut sizes = [1; 256];
         let mut marker = 0x80;

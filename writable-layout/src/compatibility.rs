@@ -17,8 +17,8 @@ use std::collections::{BTreeSet, HashMap};
 use writable_core::Layout;
 use writable_core::layout::{Condition, Count, Field, Integer, Tag, Variant, Versions};
 
-/// Whether values that were written by `stored` can be read by `reader`. Decoding finds out for
-/// itself about a variant, a version or a number that does not fit.
+/// Whether values that were written by `stored` can be read by `reader`. A variant, version or
+/// number that `reader` lacks does not count here: decoding reports it if it occurs.
 pub fn can_read(reader: &Layout, stored: &Layout) -> bool {
     Matcher::run(Goal::Read, reader, stored).is_some()
 }
@@ -28,8 +28,8 @@ pub fn starts_with(whole: &Layout, prefix: &Layout) -> bool {
     Matcher::run(Goal::ReadPrefix, prefix, whole).is_some()
 }
 
-/// Whether every value of `narrow` is one of `wide`, so that `wide` stays true of a file that holds
-/// both. A later version of a class covers the earlier ones that it reads.
+/// Whether every value of `narrow` is also a value of `wide`, so that `wide` describes a file that
+/// holds records of both. A later version of a class covers the earlier ones that it reads.
 pub fn covers(wide: &Layout, narrow: &Layout) -> Option<Likeness> {
     Matcher::run(Goal::Cover, wide, narrow)
 }
@@ -38,9 +38,9 @@ pub fn covers(wide: &Layout, narrow: &Layout) -> Option<Likeness> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Likeness {
-    /// No part has a name in both, and different ones.
+    /// Every part that both layouts name has the same name in both.
     pub names: bool,
-    /// The parts that both have count alike in the order.
+    /// The parts that both layouts have are compared in the same way.
     pub order: bool,
 }
 
@@ -416,7 +416,8 @@ impl<'a> Matcher<'a> {
         if self.goal == Goal::Cover && !is_covered {
             return None;
         }
-        // Between two of these, all versions have the same fields.
+        // Only the versions at which some condition changes need checking. Those in between have
+        // the same fields.
         let mut telling =
             BTreeSet::from([ours.oldest, ours.current, theirs.oldest, theirs.current]);
         sides

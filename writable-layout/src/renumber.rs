@@ -11,7 +11,8 @@ use crate::read::{self, Frame, Skip, What, ignore_scalars};
 
 impl RuntimeLayout {
     /// Whether a value may hold a `MapWritable` or `SortedMapWritable` that Java reuses from one
-    /// record to the next. Those in lists, maps and containers are made anew.
+    /// record to the next. Java creates new objects for the maps inside lists, maps and containers,
+    /// so those do not count.
     pub fn has_reused_maps(&self) -> bool {
         self.program().root.has_reused_map
     }

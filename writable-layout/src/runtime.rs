@@ -136,7 +136,7 @@ impl RuntimeLayout {
 
     /// `value` as something that encodes by this layout, for any call that takes a [`Writable`].
     ///
-    /// A value need not be of the case that decoding gives, if nothing is lost: any integer will
+    /// A value need not be of the variant that decoding gives, if nothing is lost: any integer will
     /// do where it is in range, and any kind of string for another. A struct's fields go by name,
     /// or by position if they have none.
     ///
@@ -213,8 +213,8 @@ impl RuntimeLayout {
         self.walk(bytes, options, validate)
     }
 
-    /// Whether its size alone shows `bytes` to be one value, as it does for most files' keys and
-    /// values. False proves nothing.
+    /// Whether the length of `bytes` is enough to show that they are one valid value, as it is for
+    /// most files' keys and values. If this is false, they may still be valid.
     #[inline(always)]
     fn is_plainly_valid(&self, bytes: &[u8], options: &Options) -> bool {
         use Scalar::{Double, Float, Int, Long, Null, Text};
@@ -304,8 +304,8 @@ impl RuntimeLayout {
         self.program().root.is_word(self.program())
     }
 
-    /// Whether it is a number, a string, or a struct of only those. Then no limit but that on its
-    /// size can refuse a value.
+    /// Whether it is a number, a string, or a struct of only those. The only limit that can refuse
+    /// such a value is the one on its size.
     #[inline]
     pub fn is_flat(&self) -> bool {
         self.0.is_flat
@@ -324,8 +324,8 @@ impl RuntimeLayout {
         names_classes(self.layout())
     }
 
-    /// Whether the layout is from the catalogue. One class name has had different bytes over the
-    /// years, so a value that does not fit is not damaged.
+    /// Whether the layout is from the catalogue. A value that does not fit such a layout may come
+    /// from another release of the class, so it does not count as damaged.
     #[inline]
     pub fn is_tentative(&self) -> bool {
         self.0.is_tentative

@@ -52,7 +52,7 @@ impl<T: Send + 'static> Feed<T> {
         }
     }
 
-    /// A panic must not pass for the end of the data.
+    /// A panic must not be mistaken for the end of the data.
     fn end(&mut self) -> Option<T> {
         match self.thread.take()?.join() {
             Ok(()) => None,

@@ -217,7 +217,8 @@ pub fn read_rows<'de, I: Input<'de>>(
     if count == 0 {
         return Ok(());
     }
-    // Not `read_elements` again: an empty row has had its four bytes, so it is no empty element.
+    // This does not use `read_elements`, which would count an empty row as an element with no
+    // bytes. The row's length has already taken four.
     input.nested(|input| {
         for (index, &len) in first.iter().take(count).chain(&later).enumerate() {
             read_row(input, index, len as usize).map_err(|error| error.in_element(index))?;

@@ -14,8 +14,8 @@ use crate::{ClassName, utf8};
 /// A set of the constants of one Java enum, by name. The bytes say that the class is an enum, so
 /// it need not be registered.
 ///
-/// Hadoop writes a null set in a form that its own reader stops halfway through. Such a set is
-/// read here in full, and is an error to encode.
+/// Hadoop writes a null set with more bytes than its own reader consumes. This type reads all of
+/// those bytes, and refuses to encode a null set.
 ///
 /// ```
 /// # use writable_derive::Writable;
@@ -205,7 +205,7 @@ impl<'de> Readable<'de> for EnumSetWritable {
     }
 }
 
-/// An empty set that names no enum: something to decode into, and an error to encode.
+/// An empty set that names no enum. It can be decoded into, but encoding it is an error.
 impl Default for EnumSetWritable {
     fn default() -> Self {
         Self {

@@ -110,7 +110,7 @@ impl VLongWritable {
 impl DoubleWritable {
     #[inline]
     fn low_bits(&self) -> i32 {
-        // Java's one NaN has none set.
+        // The low 32 bits of Java's canonical NaN are all zero.
         if self.0.is_nan() {
             0
         } else {

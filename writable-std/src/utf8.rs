@@ -16,8 +16,8 @@ use crate::bytes::bytewise_key;
 /// Hadoop's old string class, which old files and every [`ObjectWritable`](crate::ObjectWritable)
 /// still hold: a `u16` length, then each UTF-16 unit in one to three bytes. It orders bytewise.
 ///
-/// Hadoop cuts a string to 21,845 units. Here it stays whole, and more than 65,535 bytes are an
-/// error to encode.
+/// Hadoop truncates a string to 21,845 units. This type keeps it whole, and refuses to encode more
+/// than 65,535 bytes.
 ///
 /// ```
 /// let text = writable_std::UTF8::from("hé");

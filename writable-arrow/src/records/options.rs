@@ -9,8 +9,9 @@ use crate::tally::Tally;
 /// How to turn a table's rows into records.
 ///
 /// The key is the column `key`, or the columns that its layout names, and the other columns are the
-/// value. A layout that is not given comes from the columns' types. A table that came from records
-/// gets back their classes and layouts. A column that neither half takes is an error.
+/// value. A layout that is not given comes from the columns' types. A table that was exported from
+/// records gets their original classes and layouts. A column that goes into neither the key nor the
+/// value is an error.
 ///
 /// ```
 /// use std::sync::Arc;

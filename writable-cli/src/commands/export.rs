@@ -18,9 +18,9 @@ use crate::{interrupt, messages};
 
 /// Write records as a table: Parquet, Arrow IPC, CSV or TSV
 ///
-/// A struct key or value gives a column for each field, and any other gives the column `key` or
-/// `value`. Directories named name=value give columns too. A value that its column cannot hold
-/// exactly is an error, which names the option that handles it.
+/// A struct key or value gives a column for each field, and any other key or value gives one
+/// column, named `key` or `value`. Directories named name=value give columns too. A value that its
+/// column cannot hold exactly is an error, which names the option that handles it.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -32,7 +32,7 @@ pub struct Export {
     inputs: InputArgs,
     #[command(flatten)]
     layouts: LayoutArgs,
-    /// How many threads read [default: one a core, up to 4]
+    /// How many threads read [default: one for each core, up to 4]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
     #[command(flatten)]
@@ -52,7 +52,8 @@ struct ColumnArgs {
     /// Add a column of this name, with the path of each row's file
     #[arg(long, value_name = "NAME")]
     source_column: Option<String>,
-    /// What to do with a string that is not UTF-8: error, replace, or binary for all strings
+    /// What to do with a string that is not UTF-8: error, replace, or binary, which makes every
+    /// string column binary
     #[arg(long, value_name = "HOW", default_value = "error")]
     invalid_utf8: InvalidUtf8,
     /// The type of timestamps: ms, us, ns or text
@@ -61,7 +62,8 @@ struct ColumnArgs {
     /// The type of a layout's decimals: PRECISION,SCALE or text [default: from the data]
     #[arg(long, value_name = "TYPE")]
     decimals: Option<Decimals>,
-    /// How many records decide the types of maps and tuples, or all [default: 20000]
+    /// How many records to sample for the column types of maps and tuples, or `all` [default:
+    /// 20000]
     #[arg(long, value_name = "N")]
     sample: Option<Sample>,
 }

@@ -6,8 +6,9 @@ use crate::stdout::Stdout;
 
 /// Print a class as Rust types or as Java source
 ///
-/// Rust is a module with a public type of the class's simple name. Java is one source file that
-/// needs only Hadoop. An order or a hash that is not known is left out, and a comment says why.
+/// The Rust output is a module with a public type that is named after the class. The Java output is
+/// one source file that needs only Hadoop. If the class's order or hash is not known, it is left
+/// out, and a comment says why.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

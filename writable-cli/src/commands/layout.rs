@@ -7,8 +7,8 @@ use crate::stdout::Stdout;
 
 /// Print the layouts of classes, and of all the classes that they use
 ///
-/// The output is a class file, which --classes reads. With no CLASS, it is the whole catalogue of
-/// well-known classes.
+/// The output is a text file of definitions, which --classes can read. With no CLASS, it lists the
+/// whole catalogue of well-known classes.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -119,7 +119,8 @@ impl<P: Prefix, const VALUE: i64> Encode<()> for Constant<P, VALUE> {
 }
 
 impl<P: Prefix, const VALUE: i64> Constant<P, VALUE> {
-    /// As in Java, `0xcafebabe` stands for its bits.
+    /// As in Java, a literal such as `0xcafebabe` is a bit pattern, and may wrap to a negative
+    /// number.
     const WRAPPED: i64 = {
         let (least, most) = (*P::INTEGER.range().start(), *P::INTEGER.range().end());
         assert!(

@@ -18,7 +18,7 @@ use crate::{
 #[derive(Debug)]
 pub struct As<S, E = Plain>(PhantomData<(S, E)>);
 
-/// How a type is made from the `S` that [`As`] stores, and back.
+/// Converts between a field's type and the type `S` that [`As`] stores it as.
 ///
 /// | field | stored as | conversion |
 /// | --- | --- | --- |
@@ -50,7 +50,7 @@ pub struct As<S, E = Plain>(PhantomData<(S, E)>);
     note = "numbers convert to each other; for a type of your own, implement `Convert<{S}>`"
 )]
 pub trait Convert<S>: Sized {
-    /// Whether stored values order just as the values made from them do. Only then can the
+    /// Whether the stored values sort in the same order as the converted ones. Only then can the
     /// layout, which knows nothing of the conversion, give the order.
     const KEEPS_ORDER: bool = false;
 

@@ -1,4 +1,4 @@
-//! Whole numbers in other forms than their own.
+//! Other encodings of integers: varints, zigzag coding and unsigned numbers.
 
 use core::cmp::Ordering;
 use core::hash::{Hash, Hasher};

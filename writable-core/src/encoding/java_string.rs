@@ -26,7 +26,7 @@ fn orders_bytewise(bytes: &[u8]) -> bool {
 
 #[inline]
 pub fn compare(a: &[u8], b: &[u8]) -> Ordering {
-    // The orders can differ only where two moved bytes meet.
+    // Java's order differs from bytewise order only if both strings have one of those lead bytes.
     if a.is_ascii() || orders_bytewise(b) {
         return short::compare(a, b);
     }

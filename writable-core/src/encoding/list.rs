@@ -149,7 +149,8 @@ impl<T, E: CompareRaw<T>, const VINT_COUNT: bool> CompareRaw<Vec<T>> for List<E,
             return Ok(());
         }
         match E::MIN_LEN {
-            // Only their bytes show whether the elements are empty, which gives another key.
+            // A list of empty elements has a different sort key, and only encoding them shows
+            // whether they are empty.
             0 => key_by_encoding::<Self, _>(items, options, key),
             _ => push_values::<E, T>(items, options, key),
         }

@@ -1,7 +1,7 @@
 //! Encodings: ways to write a field other than its type's own, for `#[writable(with = ...)]`.
 //!
 //! An encoding is a marker type. It implements [`Encode`] and [`Decode`] for each field type that
-//! it serves, and [`Compare`] and [`CompareRaw`] if such a field can be part of a key. Keeping
+//! it supports, and [`Compare`] and [`CompareRaw`] if such a field can be part of a key. Keeping
 //! them on one type keeps the order in step with the bytes.
 //!
 //! ```
@@ -68,7 +68,7 @@ use crate::hash::HashRule;
 use crate::layout::{NoLayout, Scope};
 use crate::{Cursor, Input, Layout, Options, Output, Result, SliceInput, SortKey};
 
-/// What [`Writable`](crate::Writable) is to a type, for a `T` under this encoding.
+/// Writes a `T` in this encoding. It is the counterpart of [`Writable`](crate::Writable).
 #[diagnostic::on_unimplemented(
     message = "the encoding `{Self}` cannot write `{T}`",
     label = "not a type for `{Self}`",
@@ -76,7 +76,7 @@ use crate::{Cursor, Input, Layout, Options, Output, Result, SliceInput, SortKey}
     note = "an encoding of your own implements `Encode<{T}>` and `Decode<'de, {T}>`"
 )]
 pub trait Encode<T: ?Sized> {
-    /// A size that no value's encoding is below.
+    /// A lower bound on the size of an encoded value.
     const MIN_LEN: usize = 0;
 
     /// Writes the value.
@@ -109,7 +109,7 @@ pub trait Encode<T: ?Sized> {
     }
 }
 
-/// What [`Readable`](crate::Readable) is to a type, for a `T` under this encoding.
+/// Reads a `T` in this encoding. It is the counterpart of [`Readable`](crate::Readable).
 #[diagnostic::on_unimplemented(
     message = "the encoding `{Self}` cannot read `{T}`",
     label = "not a type for `{Self}`"
@@ -118,7 +118,7 @@ pub trait Decode<'de, T>: Encode<T> {
     /// Reads a new value.
     fn decode<I: Input<'de>>(input: &mut I) -> Result<T>;
 
-    /// Reads into `value`, reusing its allocations and keeping nothing else.
+    /// Reads into `value`, reusing its allocations. Nothing of the old value is kept.
     #[inline]
     fn decode_into<I: Input<'de>>(value: &mut T, input: &mut I) -> Result<()> {
         *value = Self::decode(input)?;
@@ -138,7 +138,8 @@ pub trait Decode<'de, T>: Encode<T> {
     }
 }
 
-/// What [`WritableComparable`](crate::WritableComparable) is to a type, under this encoding.
+/// Compares and hashes a `T` in this encoding. It is the counterpart of
+/// [`WritableComparable`](crate::WritableComparable).
 #[diagnostic::on_unimplemented(
     message = "the encoding `{Self}` gives `{T}` no order or hash",
     label = "cannot be compared",
@@ -151,7 +152,7 @@ pub trait Compare<T: ?Sized>: Encode<T> {
     /// Java's `hashCode`.
     fn hash_code(value: &T) -> i32;
 
-    /// How `hash_code` is computed, for a generator of source.
+    /// How `hash_code` is computed, so that a source generator can reproduce it.
     #[doc(hidden)]
     fn hash_rule() -> HashRule {
         HashRule::HandWritten(core::any::type_name::<Self>())
@@ -164,7 +165,8 @@ pub trait Compare<T: ?Sized>: Encode<T> {
     }
 }
 
-/// What [`RawComparator`](crate::RawComparator) is to a type, for a `T` under this encoding.
+/// Compares encoded `T`s without decoding them. It is the counterpart of
+/// [`RawComparator`](crate::RawComparator).
 #[diagnostic::on_unimplemented(
     message = "the encoding `{Self}` gives `{T}` no raw comparator",
     label = "cannot be compared as bytes",
@@ -174,14 +176,15 @@ pub trait CompareRaw<T: ?Sized>: Encode<T> {
     /// Compares the values at two cursors. After `Equal` both are past their value.
     fn compare_raw(a: &mut Cursor<'_>, b: &mut Cursor<'_>) -> Result<Ordering>;
 
-    /// Moves past a value and gives `key` bytes that order as it does; by default, none.
+    /// Moves past a value, and appends its sort key to `key`. The default gives no sort key.
     #[inline]
     fn sort_key(cursor: &mut Cursor<'_>, key: &mut SortKey<'_>) -> Result<()> {
         key.give_up_on(cursor, Self::compare_raw)
     }
 
-    /// Gives `key` what `sort_key` would for a value that is not on the wire in this encoding,
-    /// such as one from an older version. An encoding that rounds or refuses values overrides it.
+    /// Like `sort_key`, but from a decoded value. It is for a value that was not written in this
+    /// encoding, such as one from an older version. An encoding that rounds or refuses values
+    /// overrides it.
     #[doc(hidden)]
     #[inline]
     fn value_key(value: &T, options: &Options, key: &mut SortKey<'_>) -> Result<()> {

@@ -121,7 +121,8 @@ impl<'de: 'a, 'a> Decode<'de, Cow<'a, str>> for Utf {
     }
 }
 
-/// The bytes after the length. One unit has several spellings, so only ASCII orders bytewise.
+/// The bytes after the length. A UTF-16 unit can be encoded in several ways, so only ASCII can be
+/// compared bytewise.
 #[derive(Clone, Copy)]
 pub struct Payload<'a> {
     pub bytes: &'a [u8],

@@ -4,8 +4,9 @@ use alloc::vec::Vec;
 
 use crate::WritableComparable;
 
-/// How a type's `hash_code` is computed from the parts of its [`Layout`](crate::Layout). A generator
-/// of source needs it: an `i64` and a `LongWritable` have one layout and two hashes.
+/// How a type's `hash_code` is computed from the parts of its [`Layout`](crate::Layout). A source
+/// generator needs this because the layout is not enough: an `i64` and a `LongWritable` have the
+/// same layout but different hashes.
 ///
 /// ```
 /// use writable_core::hash::HashRule;
@@ -15,9 +16,10 @@ use crate::WritableComparable;
 /// ```
 #[derive(Clone, Debug)]
 pub enum HashRule {
-    /// That of the plain Rust type with this layout: `Long`'s for a `long`, `Text`'s for a `text`.
+    /// The hash of the plain Rust type that has this layout: `Long`'s for a `long`, `Text`'s for a
+    /// `text`.
     Usual,
-    /// That of a list or an `Option` whose contents have this rule.
+    /// The hash of a list or an `Option` whose contents have this rule.
     Each(fn() -> Self),
     /// `h = seed`, then `h = multiplier * h + part` for an enum's index and each compared field.
     Fold {
@@ -31,7 +33,7 @@ pub enum HashRule {
         /// may be `None` under a condition has the rule of its contents.
         variants: Vec<Vec<fn() -> Self>>,
     },
-    /// The type or encoding of this name has code of its own.
+    /// The named type or encoding has a hand-written hash.
     HandWritten(&'static str),
 }
 

@@ -8,10 +8,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::{InputState, SliceInput, Usage};
 use crate::{Options, Result};
 
-/// A part's claim on the limits of the value that held it: see [`Input::allowance`].
+/// Lets a compressed part that is read later count against the limits of the value that held it.
+/// See [`Input::allowance`].
 ///
-/// All the parts of one value draw on the same limits, whenever each is read. A part that is read
-/// again, or whose copy is, counts once.
+/// All the parts of one value share the same limits, whenever each is read. A part counts only
+/// once, even if it or a clone of it is read again.
 ///
 /// [`Input::allowance`]: super::Input::allowance
 #[derive(Clone, Debug)]
@@ -22,13 +23,13 @@ pub struct Allowance {
     part: usize,
 }
 
-/// Where an input stands with the ledger of its value.
+/// Whether the value being read has parts that will be read later, and so has a ledger of usage.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Deferral {
-    /// No part has been put off, so there is no ledger.
+    /// No part has been deferred, so there is no ledger.
     #[default]
     None,
-    /// Some part has.
+    /// Some part has been deferred.
     Begun,
     /// The input is itself such a part.
     Inside,

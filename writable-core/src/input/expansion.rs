@@ -25,6 +25,6 @@ pub(super) fn read<'de, 'e, T>(
         value
     });
     *outer.usage() = usage;
-    // The offset of such an error counts decompressed bytes, which the path has to say.
+    // This error's offset counts decompressed bytes, so mark its path to say so.
     value.map_err(|error| error.in_field("(expanded)"))
 }

@@ -62,7 +62,8 @@ words! {
 impl Display for Layout {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            // Anything shorter would not read back as a struct without its parentheses.
+            // With no field, or one unnamed field, a struct needs its parentheses to parse as a
+            // struct.
             Self::Struct(fields) if fields.len() > 1 || fields.iter().any(|x| x.name.is_some()) => {
                 Joined(",", fields.iter()).fmt(f)
             }

@@ -124,8 +124,8 @@ pub enum Layout {
     If(Condition, Box<Layout>, Option<Box<Layout>>),
     /// `instance<utf>`: the name of a class in that kind of string, then a value of the class.
     Instance(Box<Layout>),
-    /// `class<Tree,T>`: `T`, under a name by which any part of the layout can refer to it. The
-    /// fields and versions around it are out of its sight.
+    /// `class<Tree,T>`: `T`, under a name by which any part of the layout can refer to it. `T`
+    /// cannot refer to the fields or versions outside it.
     Named(String, Box<Layout>),
     /// `com.example.Point`: a class that is [named](Self::Named) in this layout or defined beside it.
     Class(String),
@@ -134,13 +134,14 @@ pub enum Layout {
     Descending(Box<Layout>),
     /// `T no_compare`: the same bytes, left out of the order.
     Uncompared(Box<Layout>),
-    /// `T order 1`: a field that is compared before those of a higher rank, and those with none.
+    /// `T order 1`: a field that is compared before fields with a higher number, and fields with
+    /// none.
     Ranked(Box<Layout>, u32),
     /// `T unordered`: the same bytes, of a class whose order is not known.
     Unordered(Box<Layout>),
-    /// `T since 2 default 7`: where `T` is absent, it is compared as this value and not before all
-    /// others. The value is in the layout of the condition's first branch. Input that leaves the
-    /// field out is given it too.
+    /// `T since 2 default 7`: where `T` is absent, it compares as this value rather than sorting
+    /// first. The value is in the layout of the condition's first branch. A value that is written
+    /// without the field also gets this default.
     Default(Box<Layout>, Literal),
     /// `union<...> bare`: a union whose text does not name the variant.
     Bare(Box<Layout>),

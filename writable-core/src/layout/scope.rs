@@ -26,7 +26,8 @@ pub struct Scope {
 /// crate may each have a `Tree`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Identity {
-    /// A static that the type's definition has to itself.
+    /// A static that belongs to this type definition alone, so its address identifies the
+    /// definition.
     pub definition: &'static u8,
     /// Whether other types share the definition, by giving it other parameters.
     pub is_generic: bool,
@@ -64,7 +65,7 @@ impl Scope {
         }
     }
 
-    /// Records that `T` has no order, or not the one that its layout gives.
+    /// Records that `T` has no order, or that its order differs from its layout's.
     pub fn mark_unordered<T: ?Sized>(&mut self) {
         self.mark_unordered_by_name(type_name::<T>());
     }
@@ -109,8 +110,9 @@ impl Scope {
 
     /// The name of the type, if this is inside it.
     fn name_enclosing(&mut self, identity: Identity) -> Option<String> {
-        // Parameters are known only by name. So a generic type is not looked for beyond a type
-        // that has none: if there is a cycle, it will close exactly, at that one.
+        // Type parameters can be compared only by name, which is inexact. So the search for a
+        // generic type stops at the nearest non-generic one. If there is a cycle, it is found
+        // there, exactly.
         let is_in_sight = |class: &&Class| !identity.is_generic || class.identity.is_generic;
         let depth = (self.enclosing.iter().rev().take_while(is_in_sight))
             .position(|class| class.identity.is_like(identity))?;

@@ -10,8 +10,8 @@ use crate::{Error, Result, SortKey};
 
 /// A day, counted from 1970-01-01.
 ///
-/// Its text is that of ISO 8601 and Java's `LocalDate`: the Gregorian calendar for all of time,
-/// and a sign on a year outside 0 to 9999.
+/// Its text is that of ISO 8601 and Java's `LocalDate`: the proleptic Gregorian calendar, and a
+/// sign on a year outside 0 to 9999.
 ///
 /// ```
 /// use writable_core::meaning::Date;
@@ -67,7 +67,7 @@ impl Date {
         let days = i128::from(from_march.div_euclid(400)) * i128::from(CYCLE)
             + i128::from(in_cycle + day - 1 - EPOCH);
         let date = Self(days.try_into().ok()?);
-        // A day that its month lacks has run over into another.
+        // A day that does not exist, such as February 30, has overflowed into another month.
         (date.year_month_day() == (year, month, day)).then_some(date)
     }
 }

@@ -1,10 +1,10 @@
-//! Values that are more than their bytes: times, dates, decimals and UUIDs.
+//! Times, dates, decimals and UUIDs.
 //!
 //! Java classes write these in many ways, so a field chooses its
 //! [encoding](crate::encoding). The layout then records what the bytes mean, and JSON and
 //! columnar formats can give the field its proper type.
 //!
-//! With the features `chrono`, `rust_decimal` and `uuid`, the same encodings serve those crates'
+//! With the features `chrono`, `rust_decimal` and `uuid`, the same encodings work on those crates'
 //! types, which convert to and from these.
 //!
 //! ```

@@ -189,8 +189,8 @@ time_units! {
     /// A timestamp as the milliseconds since 1970 began, in the integer `N` under the encoding `E`.
     /// It has the order and hash of that integer.
     ///
-    /// The field may be a [`Timestamp`], or the integer itself. A time between two milliseconds is
-    /// an error to write.
+    /// The field may be a [`Timestamp`], or the integer itself. Writing a time that has a fraction
+    /// of a millisecond is an error.
     ///
     /// ```
     /// # use writable_derive::Writable;
@@ -218,7 +218,7 @@ time_units! {
 }
 
 /// A [`Date`] as the days since 1970 began, in the integer `N` under the encoding `E`. It has the
-/// order and hash of that integer, which the field may also be.
+/// order and hash of that integer. The field may also be the integer itself.
 ///
 /// Hive's `DateWritable` is `Days<i32, VInt>`.
 #[derive(Debug)]
@@ -244,10 +244,10 @@ impl<N: Whole, E: Digits<N>> Unit for Days<N, E> {
 
 serve_number!([] Days<N, E>);
 
-/// A [`Decimal`] with `SCALE` digits after the point, in the integer `N` under the encoding `E`.
-/// It has the order and hash of that integer, which the field may also be.
+/// A [`Decimal`] with `SCALE` digits after the point, in the integer `N` under the encoding `E`. It
+/// has the order and hash of that integer. The field may also be the integer itself.
 ///
-/// Cents in a `long` are `Scaled<2>`. A number that would have to be rounded is an error to write.
+/// Cents in a `long` are `Scaled<2>`. Writing a number that would have to be rounded is an error.
 #[derive(Debug)]
 pub struct Scaled<const SCALE: u8, N = i64, E = Plain>(PhantomData<(N, E)>);
 

@@ -1,4 +1,4 @@
-//! To serde, each meaning is its text.
+//! serde support: times, dates, decimals and UUIDs are serialized as their text.
 
 use alloc::string::String;
 

@@ -94,13 +94,13 @@ pub trait Output: Sink + Sized {
         write_i64(i64): "writeLong";
     }
 
-    /// `writeFloat`: every NaN becomes Java's one NaN.
+    /// `writeFloat`: every NaN is written as Java's canonical NaN.
     #[inline]
     fn write_f32(&mut self, value: f32) -> Result<()> {
         self.put(&value.java_bits().to_be_bytes(), Meaning::Float(value))
     }
 
-    /// `writeDouble`: every NaN becomes Java's one NaN.
+    /// `writeDouble`: every NaN is written as Java's canonical NaN.
     #[inline]
     fn write_f64(&mut self, value: f64) -> Result<()> {
         self.put(&value.java_bits().to_be_bytes(), Meaning::Double(value))

@@ -29,7 +29,8 @@ impl Sink for Vec<u8> {
 
     #[inline]
     fn put_vlong(&mut self, value: i64, _: Meaning<'_>) -> Result<()> {
-        // A copy of fixed size is two stores; one of the right size is a call that mispredicts.
+        // Copying a fixed size takes two stores. Copying the exact size would call `memcpy`, which
+        // mispredicts a branch.
         let (bytes, len) = vint::encode(value);
         let end = self.len() + len;
         self.extend_from_slice(&bytes);

@@ -67,7 +67,7 @@ pub trait CompareVariant {
 
     fn hash_code(&self) -> i32;
 
-    /// How `hash_code` is computed, for a generator of source.
+    /// How `hash_code` is computed, so that a source generator can reproduce it.
     #[doc(hidden)]
     fn hash_rule() -> HashRule {
         HashRule::HandWritten(core::any::type_name::<Self>())

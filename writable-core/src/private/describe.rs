@@ -38,7 +38,8 @@ pub fn layout(
     if !order_is_derived {
         scope.mark_unordered_by_name(type_name);
     }
-    // A name would hide the field that holds the tag. Any cycle has that field's struct in it too.
+    // This enum must not become a named class, which could not see the field that holds its tag. If
+    // it is recursive, the cycle also passes through that field's struct, which gets a name.
     if let Shape::Union(None, _) = shape {
         return describe(scope, shape);
     }
@@ -59,7 +60,7 @@ pub fn layout(
 fn describe(scope: &mut Scope, shape: Shape<'_>) -> Result<Layout, NoLayout> {
     Ok(match shape {
         Shape::Struct([]) => Layout::Null,
-        // A newtype is its content.
+        // A newtype has the layout of its one field.
         Shape::Struct([("", describe, Role::Ranked(role, _))]) => {
             field_layout(scope, *describe, role)?
         }
@@ -137,7 +138,7 @@ pub fn with_default<T: ?Sized>(
 ) -> Layout {
     let mut scratch = Scratch::new();
     if encode(&mut scratch).is_err() {
-        // A layout can only spell a value that its field could hold on the wire.
+        // A layout states a default as encoded bytes, and this default cannot be encoded.
         scope.mark_unordered::<T>();
         return layout;
     }
@@ -159,7 +160,8 @@ pub fn with_default<T: ?Sized>(
 
 /// The layout of a field of `T` that is `first` under `condition`, and otherwise `second`.
 ///
-/// The condition goes as far inside as the two agree, so that they are seen to be one kind of value.
+/// Where the two layouts have the same outer structure, the condition is moved inside it. Two lists
+/// thus become one list with conditional elements.
 pub fn either<T: ?Sized>(
     scope: &mut Scope,
     condition: &Condition,

@@ -2,8 +2,8 @@
 
 use super::entry::Entry;
 
-/// Up to three runs of bits, closed up. Letters and digits have bits that never vary, which would
-/// only add empty buckets.
+/// Up to three runs of bits, packed together. Letters and digits have bits that never vary, which
+/// would only add empty buckets.
 #[derive(Clone, Copy)]
 pub struct Digit {
     /// Which [`Entry::word`] holds the runs.

@@ -8,10 +8,12 @@ use super::prefix::{KeyPrefix, LEADING, PREFIX_LEN, Tail};
 use crate::short::{self, leading_double_word};
 use crate::{Cursor, Error, Input, Result};
 
-/// Collects bytes that order as a value does, in [`RawComparator::sort_key`].
+/// Builds a value's sort key, which is bytes that sort as the value does, in
+/// [`RawComparator::sort_key`].
 ///
-/// Give it the value's parts, most significant first. Equal values must give the same bytes, and
-/// no value's bytes may be the start of another's: every method here delimits what it is given.
+/// Give it the value's parts, most significant first. Equal values must give the same bytes, and no
+/// value's bytes may be a prefix of another's. The methods here add the terminators that this
+/// needs.
 ///
 /// [`RawComparator::sort_key`]: crate::RawComparator::sort_key
 #[derive(Debug)]
@@ -99,7 +101,8 @@ impl<'a> SortKey<'a> {
         self.whole = None;
     }
 
-    /// Gives up, and checks and passes the value at `cursor` by comparing it with itself.
+    /// Ends the sort key. It then checks and skips the value at `cursor`, by comparing it with
+    /// itself.
     #[inline]
     pub(crate) fn give_up_on(
         &mut self,
@@ -154,7 +157,7 @@ impl<'a> SortKey<'a> {
         self.push_fixed([value]);
     }
 
-    /// Bytes that order bytewise, and are as many for every value.
+    /// Bytes that order bytewise, and have the same length for every value.
     #[inline]
     pub fn push_fixed<const N: usize>(&mut self, bytes: [u8; N]) {
         for chunk in bytes.chunks(8) {
@@ -174,7 +177,8 @@ impl<'a> SortKey<'a> {
         self.push_leading(u128::from(rank) << 120 | digits << 56, 1 + len as usize);
     }
 
-    /// A byte string that orders bytewise, with a prefix first.
+    /// A byte string that orders bytewise. A string sorts before any longer one that starts with
+    /// it.
     ///
     /// It ends with `00`. Within it, `00` becomes `01 01` and `01` becomes `01 02`.
     #[inline(always)]
@@ -210,7 +214,7 @@ impl<'a> SortKey<'a> {
         self.push_leading(leading, (len + 1).min(16));
     }
 
-    /// Lends a copy to a rare call, so that the key itself can stay in registers.
+    /// Runs a rare call on a copy of the key, so that the key itself can stay in registers.
     #[inline(always)]
     pub(crate) fn out_of_line<T>(&mut self, call: impl FnOnce(&mut Self) -> T) -> T {
         let mut copy = Self {

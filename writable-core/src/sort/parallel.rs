@@ -21,7 +21,7 @@ use crate::{KeyOrder, Options, RawComparator, RawOrder, Result};
 /// Starting a thread costs about as much as sorting a tenth of this many keys.
 const MIN_KEYS_PER_THREAD: usize = CACHED_ENTRIES;
 
-/// [`sort_raw`](crate::sort_raw) on every core, with the same result and the same errors.
+/// [`sort_raw`](crate::sort_raw) using every core, with the same result and the same errors.
 ///
 /// It takes about 32 bytes of memory for each key. Up to 65,535 keys are sorted on the caller's
 /// thread alone.
@@ -37,7 +37,8 @@ pub fn par_sort_raw<T: RawComparator + ?Sized>(keys: &mut [&[u8]]) -> Result<()>
     par_sort_by_order(&RawOrder::<T>::new(), keys, |key| *key, Options::DEFAULT, 0)
 }
 
-/// [`sort_by_order`] on at most this many threads, the caller's among them. 0 means one a core.
+/// [`sort_by_order`] on at most this many threads, including the caller's. 0 means one for each
+/// core.
 pub fn par_sort_by_order<'k, R: Copy + Send + Sync>(
     order: &(impl KeyOrder + Sync + ?Sized),
     records: &mut [R],

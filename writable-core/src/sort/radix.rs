@@ -49,8 +49,8 @@ pub fn partition(entries: &mut [Entry], varying: u128) -> Vec<Range<usize>> {
     let ends = starts.clone().skip(1).chain([entries.len()]);
     let buckets: Vec<_> = starts.zip(ends).map(|(start, end)| start..end).collect();
 
-    // Each swap sends one entry home. What it brings back waits for the next sweep, so that no
-    // swap depends on the one before.
+    // Each swap puts one entry into its bucket. The entry that it displaces waits for the next
+    // sweep, so that no swap depends on the one before.
     let mut unfinished: Vec<_> = (0..buckets.len()).collect();
     while !unfinished.is_empty() {
         unfinished.retain(|&bucket| {

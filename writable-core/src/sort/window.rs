@@ -57,7 +57,7 @@ impl Window {
         let samples = SAMPLE_LEN.min(group.len());
         let stride = group.len() / samples;
         for sample in 0..samples {
-            // An uneven step does not fall in with keys that come round in turn.
+            // An uneven step keeps the sample from lining up with keys that repeat in a cycle.
             let place = sample * stride + sample * sample % stride;
             let entry = Entry::blank(indexes.at(group, place));
             let whole = if sample == 0 { &mut start } else { &mut other };

@@ -117,7 +117,7 @@ impl<'a> Field<'a> {
         with.map_or(Vec::new(), |with| with.value.conditions())
     }
 
-    /// Whether one value of it may be there in different ways, which do not compare as bytes.
+    /// Whether the same value may be encoded in several ways, so that its bytes cannot be compared.
     pub fn varies(&self) -> bool {
         self.has_default() || !self.choices().is_empty()
     }

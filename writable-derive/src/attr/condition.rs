@@ -153,7 +153,7 @@ impl Parse for Number {
             let path = Path::parse_mod_style(input).map_err(|_| misshapen(input))?;
             return Ok(Self::Constant(path));
         };
-        // A mask of 64 bits stands for its bits.
+        // A 64-bit mask is a bit pattern, so it may wrap to a negative `i64`.
         let bits = || literal.base10_parse().map(u64::cast_signed);
         literal
             .base10_parse()

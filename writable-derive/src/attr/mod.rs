@@ -205,7 +205,7 @@ impl Attrs {
     }
 }
 
-/// There are few enough attributes to list in place of guessing at the one that was meant.
+/// The error lists every attribute rather than guessing which was meant, since there are few.
 fn unknown(name: &str, place: Place) -> String {
     let here = ATTRIBUTES.iter().filter(|(_, home)| *home == place);
     let known: Vec<_> = here.map(|(example, _)| name_of(example)).collect();

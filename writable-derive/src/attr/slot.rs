@@ -126,7 +126,8 @@ impl Slot<'_> {
             })
     }
 
-    /// As in Java, a constant such as `0x811c9dc5` stands for its bits.
+    /// As in Java, a constant such as `0x811c9dc5` is a bit pattern, and may wrap to a negative
+    /// number.
     pub fn java_int(&self) -> syn::Result<i32> {
         self.integer(i64::from(i32::MIN), i64::from(u32::MAX))
             .map(|bits| bits as i32)

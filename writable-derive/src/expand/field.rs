@@ -43,7 +43,8 @@ impl Ability<'_> {
         }
     }
 
-    /// The name of the trait of encodings, with which those of its kin begin.
+    /// The name of the trait of encodings, which is also the start of the names of its related
+    /// traits.
     fn name(self, kind: &str, span: Span) -> Ident {
         let name = match self {
             Self::Encode => "Encode",
@@ -107,7 +108,8 @@ impl Field<'_> {
         self.fold_encodings(|encoding| encoding, |_, [first, _]| first)
     }
 
-    /// Errors point at the field's type, while lints still know the code for generated.
+    /// A span that makes errors point at the field's type, while lints still treat the code as
+    /// generated.
     pub fn span(&self) -> Span {
         Span::call_site().located_at(self.ty.span())
     }

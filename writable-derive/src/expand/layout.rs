@@ -97,7 +97,8 @@ fn describe(field: &Field) -> TokenStream {
 }
 
 fn default(field: &Field) -> TokenStream {
-    // A layout spells a default as its bytes, and these would lack their count.
+    // A layout states a default as encoded bytes, and this field's bytes do not include their
+    // count.
     if field.attrs.count.is_some() {
         return quote!({
             __scope.mark_unordered::<Self>();

@@ -64,7 +64,8 @@ pub fn expand(item: &Item) -> TokenStream {
 /// Fails to compile beside a hand-written `compare_to`.
 fn check_order(item: &Item) -> TokenStream {
     let span = Span::call_site().located_at(item.ident.span());
-    // An impl for only some parameters would go unseen, so a generic type is taken to have one.
+    // The probe cannot see an impl that covers only some type parameters, so a generic type is
+    // assumed to have an order.
     let has_order = match item.is_generic() {
         true => quote!(__private::Fact::<true>),
         false => quote!(__private::Probe::<Self>::__WRITABLE_HAS_ORDER),
@@ -76,7 +77,8 @@ fn check_order(item: &Item) -> TokenStream {
 }
 
 /// Goes through the fields on each of `sides`, and does `step` for the compared ones, in the order
-/// that they count in. One that comes before its turn is passed, and returned to.
+/// that they count in. A field that is written earlier than it is compared is skipped, and read
+/// again later.
 fn in_order<const N: usize>(
     variant: &Variant,
     sides: [&Side; N],

@@ -13,7 +13,7 @@ use crate::{LayoutError, RuntimeLayout};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Found {
-    /// The layout, or why the source that should give it cannot.
+    /// The layout, or the reason why the class was found but has no usable layout.
     pub layout: Result<RuntimeLayout, LayoutError>,
     /// The source.
     pub origin: Origin,

@@ -218,7 +218,7 @@ impl Classes {
         let in_catalogue = || CATALOGUE.get(class).filter(|_| !self.skips_catalogue);
         match in_sources {
             Some(Ok(layout)) => found(layout, Origin::Source),
-            // A source that cannot describe a class does not know it.
+            // If a `ClassSource` has the class but no layout for it, the catalogue is still tried.
             Some(Err(error)) if in_catalogue().is_none() => Err(error),
             _ => in_catalogue().map_or(Ok(None), |layout| found(layout.clone(), Origin::Catalogue)),
         }
@@ -264,7 +264,7 @@ impl Classes {
         LayoutError::new(format!("the class `{}` is not known", class.escape_debug())).hint(hint)
     }
 
-    /// `options`, with these classes behind those of its registry.
+    /// Adds these classes to `options`. Classes that its registry has are found first.
     pub fn into_options(self, options: Options) -> Options {
         let registry = Registry::of(&options).clone().with_loader(self);
         options.context(registry)
@@ -276,7 +276,7 @@ impl Classes {
     }
 
     fn load(&self, class: &str) -> Loaded {
-        /// Names come from the input, so those of unknown classes are not kept without end.
+        /// Class names come from the input, so the cache of unknown ones must be bounded.
         const MAX_LOADED: usize = 4096;
 
         if let Some(loaded) = self

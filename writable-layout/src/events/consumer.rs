@@ -9,10 +9,10 @@ use super::{Entries, Fields, Items, ObjectKind, Part, Str, Variant};
 
 /// Takes the events of one value. Each value is exactly one call.
 ///
-/// A compound event hands over a handle, whose `each` gives a [`Part`] for everything inside. The
-/// consumer must run `each`, and must feed or skip every part, or else return an error: the walk
-/// moves through the bytes only as it does so. A part can be fed to any consumer, so a consumer may
-/// be a tree, as a builder of nested columns is.
+/// For a list, map or struct, the consumer gets a handle, whose `each` gives a [`Part`] for
+/// everything inside. The consumer must run `each`, and must feed or skip every part, or else
+/// return an error: the walk moves through the bytes only as it does so. A part can be fed to any
+/// consumer, so a consumer may be a tree, as a builder of nested columns is.
 pub trait Consumer {
     #[doc(hidden)]
     const INTEREST: Interest = Interest::Values;
@@ -86,7 +86,7 @@ pub trait Consumer {
         self.string(Str::from(&*value.to_string()))
     }
 
-    /// A value whose type the bytes name. By default the name is dropped.
+    /// A value that is stored with the name of its class. By default the name is dropped.
     #[inline]
     fn labelled(&mut self, _label: Label<'_>, value: Part<'_, '_>) -> Result<()>
     where
@@ -95,8 +95,8 @@ pub trait Consumer {
         value.feed(self)
     }
 
-    /// One of Hadoop's classes that say what they hold: a map, tuple, object, primitive array or
-    /// enum set. Feeding it, as the default does, gives its contents.
+    /// A container, whose bytes name the classes of its contents: a map, tuple, object, primitive
+    /// array or enum set. Feeding it, as the default does, gives its contents.
     #[inline]
     fn container(&mut self, contents: Part<'_, '_>) -> Result<()>
     where
@@ -119,8 +119,9 @@ pub trait Consumer {
         self.bytes(encoded)
     }
 
-    /// The whole of a container that ends the record and holds a class that is not known, so that
-    /// nothing tells where its parts end. By default it is `error`, which names the class.
+    /// The bytes of a whole container that ends the record and holds an unknown class. They cannot
+    /// be divided into parts, since the length of that class's values is not known. By default this
+    /// returns `error`, which names the class.
     fn unknown(&mut self, _encoded: &[u8], error: Error) -> Result<()> {
         Err(error)
     }

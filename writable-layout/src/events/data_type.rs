@@ -62,7 +62,7 @@ pub enum DataType {
     Either(Box<DataType>, Box<DataType>),
     /// A value whose bytes say what it holds.
     Dynamic(Dynamic),
-    /// A class of this name, inside itself.
+    /// A recursive use of the enclosing class of this name.
     Recursive(Arc<str>),
 }
 
@@ -102,7 +102,8 @@ pub enum Dynamic {
 }
 
 impl DataType {
-    /// The most parts that a type may have. Classes that each use the next twice double them.
+    /// The most parts that a type may have. A chain of classes that each use the next one twice
+    /// makes the number grow exponentially.
     pub(crate) const MAX_PARTS: usize = 1 << 16;
 
     /// `None` if the type has too many parts, or nests too deep.

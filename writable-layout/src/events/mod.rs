@@ -1,4 +1,4 @@
-//! The seam between layouts and formats.
+//! The interface between layouts and formats.
 //!
 //! One walk turns bytes into *logical* events, such as an integer, a string, a list or a struct's
 //! fields, and gives them to a [`Consumer`]. Another asks a [`Producer`] for the same events, and

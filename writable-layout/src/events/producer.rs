@@ -15,7 +15,8 @@ use crate::text::{hex, number, quoted};
 /// For a compound value the walk hands over a sink, to which the producer gives a producer for each
 /// part: itself again if it is a parser, or a child if it is a tree.
 pub trait Producer: Sized {
-    /// Whether the value is absent. If so, that was the value; if not, the walk asks for it next.
+    /// Whether the value is absent. If it is, the value is complete. Otherwise the walk asks for it
+    /// next.
     fn absent(&mut self) -> Result<bool>;
 
     /// A `NullWritable`.
@@ -55,7 +56,8 @@ pub trait Producer: Sized {
     /// A value whose type the bytes must name: see [`LabelSink::wanted`].
     fn labelled(&mut self, sink: LabelSink<'_, '_>) -> Result<()>;
 
-    /// One of Hadoop's classes that say what they hold. By default the walk asks for its contents.
+    /// A container, such as a `MapWritable`, whose bytes name the classes of its contents. By
+    /// default the walk asks for its contents.
     #[inline]
     fn container(&mut self, container: ContainerSink<'_, '_>) -> Result<()> {
         container.fill(self)

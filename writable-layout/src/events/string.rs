@@ -49,8 +49,8 @@ impl<'a> Str<'a> {
         }
     }
 
-    /// For a producer: the bytes to store, in whatever encoding the layout has. This is the way
-    /// back for a string that has no [`exact`](Self::exact) form.
+    /// For a producer: the bytes to store, in whatever encoding the layout has. Use it to write
+    /// back a string for which [`exact`](Self::exact) gave no text.
     #[inline]
     pub fn stored(bytes: &'a [u8]) -> Self {
         Self::new(bytes, Charset::Stored, 0)

@@ -25,7 +25,7 @@ type Result<T> = std::result::Result<T, LayoutError>;
 const MAX_TEXT_LEN: usize = 64 << 10;
 const MAX_FILE_LEN: usize = 16 << 20;
 
-/// `is_class` says whether a word that is no type's names a class.
+/// `is_class` says whether a word that is not a built-in type is the name of a class.
 pub(crate) fn parse(text: &str, is_class: &dyn Fn(&str) -> bool) -> Result<Layout> {
     let mut parser = Parser::new(text, false)?;
     let named = parser.named_classes();

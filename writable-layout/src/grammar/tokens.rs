@@ -81,7 +81,7 @@ pub(super) struct Parser<'a> {
     pub text: &'a str,
     pub position: usize,
     pub depth: usize,
-    /// Whether a word that is no type's names a class.
+    /// Whether a word that is not a built-in type is the name of a class.
     pub is_class: &'a dyn Fn(&str) -> bool,
     /// The text is a class file, whose errors give a line.
     pub is_file: bool,

@@ -143,7 +143,8 @@ fn compare_composite(
         &Op::Class(call) => {
             let mut order = Ordering::Equal;
             left.call(node, call, a, &mut |root, a, left| {
-                // Both are equally deep, so one can keep the accounts.
+                // Both cursors are at the same depth, so it is enough to count one of them against
+                // the limits.
                 let call = Call { levels: 0, ..call };
                 right.call(node, call, b, &mut |_, b, right| {
                     compare_any(root, a, b, &[*left, *right]).map(|found| order = found)

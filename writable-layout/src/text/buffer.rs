@@ -61,7 +61,7 @@ impl<'a> TextBuffer<'a> {
         match &mut self.overflow {
             Overflow::Refuse(limit) => Err(Error::new(ErrorKind::TextTooLong(*limit))),
             Overflow::Pass(out) => {
-                // JSON may take back the last character.
+                // Keep the last character, because the JSON writer may remove it if it is a comma.
                 let last = self
                     .bytes
                     .iter()

@@ -30,8 +30,9 @@ impl<'a> JavaText<'a> {
         Self::reusing(out, 0)
     }
 
-    /// Prints a `MapWritable` as Java does from an object that has held `most_entries` before. Its
-    /// hash table never shrinks, and the order follows the table's size.
+    /// Prints a `MapWritable` as Java does from a reused object that has earlier held
+    /// `most_entries` entries. That object's hash table never shrinks, and the order depends on the
+    /// table's size.
     #[inline]
     pub fn reusing(out: TextBuffer<'a>, most_entries: usize) -> Self {
         Self {
@@ -50,7 +51,7 @@ impl<'a> JavaText<'a> {
         self.most_entries
     }
 
-    /// The class for whose sake a container was shown in hex.
+    /// The unknown class that caused a container to be shown in hex.
     #[inline]
     pub fn unknown_class(&self) -> Option<&str> {
         self.unknown_class.as_deref()

@@ -1,4 +1,4 @@
-//! Hadoop's classes that say what they hold.
+//! Containers: Hadoop's maps, tuples and objects, whose bytes name the classes of their contents.
 
 use writable_core::layout::Integer;
 use writable_core::{Error, Output, Result};

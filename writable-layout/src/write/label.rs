@@ -81,7 +81,8 @@ impl<'a, 'o> LabelSink<'a, 'o> {
     pub fn knows(&self, class: &str) -> Known {
         match Member::named(class, self.out.options) {
             Err(_) => Known::Unknown,
-            // A string has a form in hex of its own.
+            // A one-word layout is not tentative, because for a string `{"hex":...}` already means
+            // its bytes.
             Ok(member)
                 if member.is_tentative() && !member.layout().is_some_and(|x| x.is_word()) =>
             {

@@ -242,7 +242,7 @@ impl MapSink<'_, '_> {
     }
 }
 
-/// Takes one of Hadoop's classes that say what they hold.
+/// Takes a container, such as a `MapWritable`, whose bytes name the classes of its contents.
 #[must_use = "call one of its methods"]
 pub struct ContainerSink<'a, 'o> {
     pub(super) kind: Container,

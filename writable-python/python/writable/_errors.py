@@ -44,7 +44,7 @@ class AccessError(FileError, PermissionError):
 
 
 class WritableWarning(UserWarning):
-    """Data was skipped or changed, or is given as bytes for want of a layout."""
+    """Data was skipped or changed, or is given as bytes because its class has no layout."""
 
 
 def warn(message: str) -> None:

@@ -40,7 +40,7 @@ class MapFile(Mapping[Any, Any]):
         return values[0]
 
     def get_many(self, keys: Iterable[Any], default: Any = None) -> list[Any]:
-        """The value of each key, in one pass that is far faster than a look-up for each."""
+        """Looks up many keys in one pass, which is far faster than one look-up for each."""
         found, values = self._files.find([self._files.encode(key) for key in keys])
         remaining = iter(values)
         return [next(remaining) if is_found else default for is_found in found]

@@ -1,4 +1,4 @@
-"""The keywords, and their way to the native module."""
+"""The keyword arguments, and their conversion for the native module."""
 
 import codecs
 import os

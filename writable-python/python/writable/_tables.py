@@ -17,7 +17,7 @@ SPLIT_SIZE = 64 << 20
 
 
 class Scan:
-    """A table that is read when it is used, as often as it is used.
+    """A lazy table, which reads its files again each time that it is used.
 
     Pass it to `pyarrow.table` or `polars.DataFrame`, or name it in a DuckDB query. Iterating gives
     its batches.
@@ -61,7 +61,7 @@ class _Plan:
 
 @dataclass(frozen=True)
 class Split:
-    """The records in some bytes of one file. It can be pickled, and needs only that file."""
+    """The records in a byte range of one file. It can be pickled, and needs only that file."""
 
     path: str
     start: int
@@ -82,7 +82,7 @@ class Split:
 def splits(
     paths: Paths, *, split_size: int = SPLIT_SIZE, **options: Unpack[ScanOptions]
 ) -> list[Split]:
-    """Cuts files into splits of at most `split_size` bytes, which together give `scan`'s rows."""
+    """Divides the table of `scan` into splits of at most `split_size` bytes."""
     if split_size < 1:
         raise ValueError("split_size: expected a positive number of bytes")
     classes, rest = resolve(options, ScanOptions)
@@ -90,7 +90,7 @@ def splits(
     schema, found = _native.Scan.splits(
         listed(paths), _native.Columns(decoding, **rest), split_size
     )
-    # The findings stand in for the jars.
+    # Workers get the layouts that were found in the jars, and so need no jars.
     classes |= {"classpath": None, "findings": decoding.findings()}
     plan = _Plan(classes, rest, schema)
     return [

@@ -67,7 +67,7 @@ class _Reader(DataSourceReader):
 
 
 def _gather(found: list[Split], size: int) -> list[list[Split]]:
-    """Gives small files a task in common, in their order."""
+    """Groups small files into shared tasks, keeping their order."""
     tasks: list[list[Split]] = []
     room = 0
     for split in found:

@@ -31,7 +31,7 @@ pub fn implied_class(object: &Bound<'_, PyAny>) -> Option<Builtin> {
 
 pub(super) fn write(object: &mut Object<'_, '_>, sink: LabelSink<'_, '_>) -> Result<()> {
     let class = match implied_class(object.0) {
-        // So PySpark and JSON choose.
+        // PySpark and the JSON reader choose the class in the same way.
         Some(Builtin::Long) if object.0.extract::<i32>().is_ok() => Builtin::Int,
         Some(class) => class,
         None => return write_typed(object, sink),

@@ -14,7 +14,8 @@ use crate::ClassTable;
 /// A value that is stored as an `i32` length and a zlib stream, and decompressed on first use.
 ///
 /// Until it is changed, it encodes as the bytes that it was read from, so copying a record need not
-/// compress or decompress. Only a file's [`ClassTable`] has to look inside one that holds a map.
+/// compress or decompress. The exception is a value that holds a map, which a file's [`ClassTable`]
+/// has to inspect.
 ///
 /// Damage inside it shows when it is decompressed. That happens under the limits of the record that
 /// it was read from, which all the compressed values in that record share.
@@ -114,7 +115,7 @@ impl<T: Writable> Writable for CompressedWritable<T> {
 }
 
 impl<T: Writable> CompressedWritable<T> {
-    /// The ids of a map inside may have to change, which only decompressing can tell.
+    /// A map inside may need new class ids, and only decompressing the value shows whether it does.
     fn encode_with_table(&self, out: &mut impl Output) -> Result<()> {
         let decompressed;
         let value = match self.value.get() {

@@ -39,7 +39,7 @@ impl MapClasses {
         self.incomplete = false;
     }
 
-    /// Notes that a value was lent out, and may come back as one of another class.
+    /// Notes that a value was borrowed mutably, so that its class may have changed.
     pub(super) fn mark_incomplete(&mut self) {
         self.incomplete = true;
     }

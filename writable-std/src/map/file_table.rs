@@ -10,10 +10,10 @@ use crate::Value;
 
 /// Keeps the class ids of maps the same from one record to the next.
 ///
-/// Java reads every record of a file into one map object, which remembers the ids that it has
-/// seen, and throws if one changes its meaning. Maps that were built apart number their classes
-/// apart, so whoever writes many records needs one of these for the keys and one for the values.
-/// The SequenceFile writer has them.
+/// Java reads every record of a file into one map object, which remembers the ids that it has seen,
+/// and throws if one changes its meaning. Maps that were built separately may number their classes
+/// differently, so a writer of many records needs one of these tables for the keys and one for the
+/// values. The SequenceFile writer has them.
 ///
 /// A map keeps its bytes while its ids agree with those before it, and is renumbered otherwise.
 /// That holds for a map anywhere in a record, except inside another map, a tuple or an object:
@@ -54,8 +54,8 @@ impl ClassTable {
         self.file.iter().len() == 0
     }
 
-    /// Takes in the classes of an encoded `MapWritable` or `SortedMapWritable`, and says whether
-    /// it can be written as it is. This reads only the map's class table.
+    /// Adds the classes of an encoded `MapWritable` or `SortedMapWritable` to the table, and says
+    /// whether the map can be written as it is. This reads only the map's class table.
     #[inline]
     pub fn admit(&mut self, map: &[u8]) -> Result<bool> {
         if map.first() == Some(&0) {

@@ -130,9 +130,9 @@ impl MapWritable {
         Some(super::hash_code(self.iter())?.wrapping_add(1))
     }
 
-    /// Java's `toString` on an object that has held as many as `most_entries` before, as the one
-    /// that `hadoop fs -text` reads a whole file into has. Its hash table never shrinks, and the
-    /// order follows the table's size.
+    /// Java's `toString`, for a map object that has earlier held up to `most_entries` entries.
+    /// `hadoop fs -text` reads a whole file into one object. That object's hash table never
+    /// shrinks, and the order of the entries depends on the table's size.
     pub fn display_reused(&self, most_entries: usize) -> impl fmt::Display {
         InJavaOrder(self, most_entries.max(self.len()))
     }

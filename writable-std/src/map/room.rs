@@ -5,14 +5,15 @@ use writable_core::{Input, Result};
 use super::classes::MapClasses;
 use crate::ClassName;
 
-/// How many entries have been paid for. A count says little, since keys may repeat.
+/// How many entries have been counted against the memory limit. The map's own count is not used for
+/// that, since repeated keys take no memory.
 pub struct Room(usize);
 
 impl Room {
     /// No room yet, in a map whose class table has been read.
     #[inline]
     pub fn beside<'de>(classes: &MapClasses, input: &mut impl Input<'de>) -> Result<Self> {
-        // Each has a place in the table and an allocation of its own.
+        // Each class takes a place in the table, and an allocation for its name.
         input.count_memory::<[ClassName; 3]>(classes.iter().len())?;
         Ok(Self(0))
     }

@@ -63,7 +63,7 @@ impl SortedMapWritable {
         let (mut key, value) = (key.into(), value.into());
         self.classes.note(&key);
         self.classes.note(&value);
-        // All keys of a class must go by one order, whichever way each was made.
+        // All keys of one class must use the same order, however each key was constructed.
         if let (Value::Custom(new), Some(Value::Custom(old))) = (&mut key, self.keys().next())
             && new.class == old.class
         {
@@ -117,7 +117,7 @@ impl SortedMapWritable {
         super::hash_code(self.iter())
     }
 
-    /// Keys are grouped by class, so the first and the last speak for all.
+    /// Keys are grouped by class, so it is enough to check the first and the last.
     #[inline]
     fn check_keys(&self) -> Result<()> {
         match (self.entries.iter().next(), self.entries.iter().next_back()) {

@@ -61,7 +61,7 @@ fn write_builtin(
 
 #[inline(never)]
 fn write_other(classes: &MapClasses, value: &Value, out: &mut impl Output) -> Result<()> {
-    // A bare array can be read, by registering it, but is in no table.
+    // A plain `ArrayWritable` can be read if it is registered, but no class table lists it.
     builtin::check_constructible(value.require_class()?)?;
     out.write_i8(classes.id_of(value).expect(COVERED))?;
     builtin::encode_nested(value, out)

@@ -13,7 +13,7 @@ use crate::value::write_list;
 use crate::{ArrayPrimitiveWritable, ClassName, UTF8, Value};
 
 /// A primitive, string, enum, Writable, array or null, after the name of its declared class.
-/// Protocol buffers are the one kind of Hadoop's that this lacks.
+/// Hadoop's class can also hold a protocol buffer, which this type does not support.
 ///
 /// To be read, an enum or a Writable of your own must be in the [`Registry`](crate::Registry).
 ///

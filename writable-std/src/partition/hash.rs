@@ -45,8 +45,8 @@ impl HashPartitioner {
 
 /// Spark's `HashPartitioner`: it takes the hash's non-negative remainder.
 ///
-/// A Rust string stands for a `Text`. An RDD keyed by Java's `String` or `Long` hashes
-/// otherwise:
+/// A Rust string stands for a `Text`. An RDD that is keyed by Java's `String` or `Long` has
+/// different hashes:
 ///
 /// ```
 /// use writable_core::{WritableComparable, hash};

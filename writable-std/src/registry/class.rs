@@ -41,10 +41,10 @@ pub struct Class {
     layout: Arc<OnceLock<Option<Box<dyn Any + Send + Sync>>>>,
 }
 
-/// Lets a [`Class`] be known by a layout of type `L`.
+/// Lets a [`Class`] be defined by a layout of type `L`.
 ///
-/// Layouts are run by `writable-layout`, which builds on this crate. It implements this for its
-/// `RuntimeLayout` alone, so the compiler infers that wherever such an `L` is wanted.
+/// Layouts are run by `writable-layout`, which builds on this crate. That crate implements this
+/// trait only for `RuntimeLayout`, so the compiler always infers `L` to be `RuntimeLayout`.
 pub trait ByLayout<L> {
     /// A class whose values `layout` checks.
     fn class_of(name: ClassName, layout: &L) -> Class;

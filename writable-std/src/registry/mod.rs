@@ -30,8 +30,8 @@ static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
         .register_as::<TupleWritable>(builtin::OLD_TUPLE)
 });
 
-/// The classes that a program knows: what class loading, `WritableName` and
-/// `WritableComparator.define` are to Hadoop. Hadoop's own are there from the start.
+/// The Java classes that a program knows. It does the work of class loading, `WritableName` and
+/// `WritableComparator.define` in Hadoop. Hadoop's own classes are always registered.
 ///
 /// Maps, tuples and objects name the classes of what they hold. To read your own there, turn a
 /// registry into [`Options`] and pass those to a `_with` call.
@@ -184,7 +184,7 @@ impl Registry {
 
 /// Supplies a [`Registry`] with classes when they are first needed.
 pub trait ClassLoader: Any + Debug + Send + Sync {
-    /// The class of this name, if it can be had.
+    /// The class of this name, if the loader can supply it.
     fn load(&self, class: &str) -> Option<Class>;
 }
 

@@ -14,8 +14,9 @@ use crate::{ClassName, Value, registry};
 
 /// A row of slots, each of which has a class and may have a value.
 ///
-/// Past 72 slots, Hadoop drops the trailing presence bytes that are zero, and then cannot read its
-/// own output. This writes them all, and that short form is an error to read.
+/// With more than 72 slots, Hadoop drops the trailing zero bytes of the bit set that marks the
+/// slots with values, and then cannot read its own output. This type writes all those bytes, and
+/// reading Hadoop's short form is an error.
 ///
 /// ```
 /// use writable_std::{Text, TupleWritable, Value};

@@ -60,7 +60,8 @@ impl Hash for CustomValue {
     }
 }
 
-/// The bytes in hex: the class's own `toString` is out of reach. The old API's tuple prints as one.
+/// The bytes in hex, since the class's own `toString` is not available. The old API's
+/// `TupleWritable` prints as a tuple.
 impl fmt::Display for CustomValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.class == OLD_TUPLE

@@ -26,10 +26,10 @@ use crate::{
 /// What a [`MapWritable`], [`TupleWritable`] or [`ObjectWritable`] holds, and what a layout
 /// decodes to.
 ///
-/// The cases down to [`Custom`](Self::Custom) are Writables, with a Java class. Those after it
-/// have none: only a layout can encode them.
+/// The variants up to [`Custom`](Self::Custom) are Writables, with a Java class. Those after it
+/// have no class, so only a layout can encode them.
 ///
-/// Values of different cases are never equal, as in Java: `Int(1)` is not `Long(1)`. Floats are
+/// Values of different variants are never equal, as in Java: `Int(1)` is not `Long(1)`. Floats are
 /// equal where `compareTo` says so. `Display` is Java's `toString`.
 ///
 /// ```
@@ -120,7 +120,8 @@ pub enum Value {
 
 const _: () = assert!(size_of::<Value>() <= 32);
 
-/// What an element costs of the memory budget: a vector that grows as it is filled may be half empty.
+/// The factor by which an element counts against the memory limit, because a vector that grows as
+/// it is filled may be half empty.
 pub(crate) const GROWTH: usize = 2;
 
 /// What a [`Value::Variant`] holds.

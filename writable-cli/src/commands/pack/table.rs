@@ -34,7 +34,7 @@ pub struct TableArgs {
         requires = "from"
     )]
     columns: Option<Vec<String>>,
-    /// Keep the ' before a formula in CSV, and rows of empty cells
+    /// In CSV, keep the ' before a formula, and keep rows of empty cells
     #[arg(long, requires = "from")]
     exact: bool,
 }

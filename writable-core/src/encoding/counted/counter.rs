@@ -232,7 +232,8 @@ impl Extent {
         }
     }
 
-    /// Elements that occupy no bytes would never reach the end of the record.
+    /// Refuses an element that occupies no bytes, since the loop would never reach the record's
+    /// end.
     #[inline]
     fn check_progress<'de>(start: usize, input: &impl Input<'de>) -> Result<()> {
         if input.offset() == start {

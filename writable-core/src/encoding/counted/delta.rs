@@ -14,12 +14,13 @@ use crate::hash::HashRule;
 use crate::layout::{NoLayout, Scope};
 use crate::{Cursor, Input, Layout, Options, Output, Result, SliceInput, SortKey, hash};
 
-/// The elements of a list, or the keys of a [`Map`](super::Map), each as its difference from the
-/// one before, under the encoding `E`. The first is its difference from 0, and the arithmetic
+/// The elements of a list, or the keys of a [`Map`](super::Map), each written as its difference
+/// from the one before, in the encoding `E`. The first is written as it is, and the arithmetic
 /// wraps round as Java's does.
 ///
 /// The field holds the numbers themselves, which are `i32`, `i64`, `u32` or `u64`, and they give
-/// its order and hash. A list says how it is counted: `Prefixed<i32, Delta<VarInt>>`.
+/// its order and hash. For a list, also give the kind of count, as in
+/// `Prefixed<i32, Delta<VarInt>>`.
 #[derive(Debug)]
 pub struct Delta<E = Plain>(PhantomData<E>);
 

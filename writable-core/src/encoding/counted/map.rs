@@ -18,7 +18,7 @@ use crate::layout::{NoLayout, Scope};
 use crate::{Input, Layout, Output, Result, SliceInput};
 
 /// An `i32` count, then each key under the encoding `K` and its value under `V`. Inside
-/// [`Prefixed`](super::Prefixed), it has that count in place of its own.
+/// [`Prefixed`](super::Prefixed), the count of `Prefixed` replaces the `i32`.
 ///
 /// The field is a `BTreeMap` or a `HashMap`, where the last of equal keys wins, or a `Vec<(K, V)>`,
 /// which keeps every entry in its place. It has no order or hash.

@@ -49,7 +49,8 @@ use crate::{Cursor, Input, Layout, Options, Output, Result, SliceInput, SortKey}
 #[derive(Debug)]
 pub struct Prefixed<P, E = Plain>(PhantomData<(P, E)>);
 
-/// The contents that [`Prefixed`] takes, with no count: they run to the end of the record.
+/// A list, map, string or byte array that has no count, and runs to the end of the record. It takes
+/// the same fields as [`Prefixed`].
 ///
 /// Nothing may follow the field, in its own type or in one around it. A stream does not say where a
 /// record ends, so the type can be read only from a slice or a file's record.
@@ -103,7 +104,7 @@ pub trait CompareCounted<T> {
 
     fn hash_code(value: &T) -> i32;
 
-    /// How `hash_code` is computed, for a generator of source.
+    /// How `hash_code` is computed, so that a source generator can reproduce it.
     #[doc(hidden)]
     fn hash_rule() -> HashRule {
         HashRule::HandWritten(core::any::type_name::<Self>())

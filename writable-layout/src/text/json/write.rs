@@ -27,7 +27,7 @@ use crate::text::TextBuffer;
 /// ```
 #[derive(Debug)]
 pub struct JsonWriter<'a> {
-    /// Each value is followed by a comma, which a closing bracket takes back.
+    /// Each value is followed by a comma, which a closing bracket replaces.
     pub(super) out: TextBuffer<'a>,
     /// What the next string is.
     place: Place,
@@ -55,7 +55,7 @@ impl<'a> JsonWriter<'a> {
         }
     }
 
-    /// Ends the value, and returns the class for whose sake a container was shown in hex.
+    /// Ends the value, and returns any unknown class that caused a container to be shown in hex.
     #[inline]
     pub fn finish(self) -> Option<String> {
         self.out.bytes.pop_if(|last| *last == b',');
