@@ -1,4 +1,4 @@
-//! Hadoop's files without Hadoop: [SequenceFile](sequence_file) in every layout and codec,
+//! Hadoop's files without Hadoop: [SequenceFile](sequence_file) with every kind of compression,
 //! [MapFile](map_file), an external [sort], records as [text] and JSON, and tasks for Hadoop
 //! [Streaming](streaming).
 

@@ -1,4 +1,4 @@
-//! A read buffer that lends whole records, and knows its offset in the file.
+//! A read buffer that gives whole records as slices, and knows its offset in the file.
 
 use std::io::{self, Read, Seek};
 use std::ops::Range;
@@ -223,8 +223,8 @@ impl<R: Read> ReadBuffer<R> {
         }
     }
 
-    /// Space for one read, on the way to `wanted` unread bytes. A length that the file claims can
-    /// only make it smaller.
+    /// Space for one read, on the way to `wanted` unread bytes. The buffer grows only as bytes
+    /// arrive, whatever length the file states.
     fn make_room(&mut self, wanted: usize) -> Range<usize> {
         // Moving only when that frees more than it copies keeps the total cost linear.
         let is_worth_moving = self.pos >= self.end - self.pos || wanted > LARGE;

@@ -11,7 +11,7 @@ use std::thread::{self, JoinHandle};
 
 use crate::Result;
 
-/// As many threads as were asked for, or else one a core up to `most`.
+/// As many threads as were asked for, or else one for each core, up to `most`.
 pub(crate) fn thread_count(asked: Option<NonZeroUsize>, most: usize) -> usize {
     asked.map_or_else(
         || thread::available_parallelism().map_or(1, |cores| cores.get().min(most)),

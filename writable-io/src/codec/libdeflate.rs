@@ -15,7 +15,8 @@ const DEFAULT_LEVEL: u32 = 2;
 const MIN_STREAM_LEN: usize = 2048;
 /// Room for a section of a block of the default size.
 const BLOCK_ROOM: usize = 1_100_000;
-/// Larger output is not worth a guess: a wrong one would waste much time and memory.
+/// The largest buffer to allocate on a guess. A larger wrong guess would waste much time and
+/// memory.
 const MAX_ROOM: usize = 16 << 20;
 
 pub(super) struct WholeDeflater {
@@ -59,7 +60,7 @@ impl Compress for WholeDeflater {
 }
 
 /// libdeflate must be given room for all of its output, and reads only one stream. So it is tried
-/// with a guess at the size, and the streaming decoder takes whatever it does not settle.
+/// with a guess at the size, and if that fails, the streaming decoder takes over.
 pub(super) struct WholeInflater {
     wrapper: Wrapper,
     whole: Decompressor,

@@ -91,7 +91,7 @@ impl Instructions<'_> {
         match bytes.len() {
             0 => return Ok(()),
             len @ ..=238 if self.len == 0 => self.put(&[17 + len as u8])?,
-            // The copy before has two bits for this.
+            // A short length goes into two spare bits of the previous copy instruction.
             len @ ..=3 => self.out[self.len - 2] |= len as u8,
             len => self.code_with_len(0, 15, len - 3)?,
         }

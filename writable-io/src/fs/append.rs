@@ -109,7 +109,8 @@ impl AppendedFile {
     }
 
     fn undo(&self, checksums: Vec<(TempPath, PathBuf)>) -> Result<()> {
-        // What another program has written is not ours to cut, and the old checksums do not fit it.
+        // If another program has changed the file, do not truncate its data or restore the old
+        // checksums.
         self.check_len()?;
         self.file.as_file().set_len(self.original_len)?;
         self.check_name()?;

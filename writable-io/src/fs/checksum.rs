@@ -14,7 +14,7 @@ const HEADER_LEN: u64 = 8;
 const SUM_LEN: usize = 4;
 /// A chunk is held whole until it has passed. Hadoop's have 512 bytes.
 const LARGEST_CHUNK: u64 = 16 << 20;
-/// Trying each length of a longer chunk would match one by chance too often.
+/// Above this chunk size, trying every prefix against the checksum would too often match by chance.
 const LONGEST_GUESS: usize = 4096;
 
 pub(crate) fn side_path(path: &Path) -> PathBuf {

@@ -60,7 +60,7 @@ impl Commit {
         }
         // Opened first, so that a lack of descriptors is an error while nothing has changed.
         let directory = match File::open(directory) {
-            // A drop box may be written to but not read.
+            // A directory may be writable but not readable.
             Err(error) if error.kind() == PermissionDenied => return change(),
             result => result?,
         };
@@ -73,12 +73,13 @@ impl Commit {
     }
 }
 
-/// Opens `new` to those who could open the file or directory that it replaces.
+/// Gives `new` the permissions, owner and group of the file or directory that it replaces.
 pub(super) fn inherit_access(new: &File, old: &fs::Metadata) -> io::Result<()> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
-        // Apart, and free to fail: a member may give a file to a group, but only root to a user.
+        // Two calls, either of which may fail: a group's member may set the group, but only root
+        // may set the owner.
         let _ = fchown(new, None, Some(old.gid()));
         let _ = fchown(new, Some(old.uid()), None);
     }

@@ -68,7 +68,8 @@ impl DataFile {
 
     /// The directories named `name=value` on the way to the file, outermost first.
     ///
-    /// Those that end the path that was named count too, so `orders/dt=*` gives what `orders` does.
+    /// Such directories at the end of the given path count too, so `orders/dt=*` gives the same
+    /// partitions as `orders`.
     pub fn partitions(&self) -> &[Partition] {
         &self.partitions
     }

@@ -13,9 +13,10 @@ use crate::{Error, ErrorKind, Result};
 /// A local or remote file. A local one is checked against its `.crc` side file, if it has one, as it
 /// is read.
 ///
-/// No byte of a failing chunk is handed out. The read that meets one returns
-/// [`ErrorKind::Checksum`] inside an [`io::Error`], and the next read starts after that chunk.
-/// If the side file ends early, one read returns [`ErrorKind::ChecksumsEnd`], and the rest is unchecked.
+/// The bytes of a chunk that fails its checksum are never returned. The read that reaches such a
+/// chunk returns [`ErrorKind::Checksum`] inside an [`io::Error`], and the next read starts after
+/// that chunk. If the side file ends early, one read returns [`ErrorKind::ChecksumsEnd`], and the
+/// rest is unchecked.
 #[derive(Debug)]
 pub struct InputFile {
     access: Access,
@@ -99,7 +100,7 @@ impl InputFile {
     }
 }
 
-/// A passing failure, such as too many open files, is no reason to leave a file unchecked.
+/// A temporary failure, such as too many open files, is no reason to leave a file unchecked.
 fn is_lasting(error: &Error) -> bool {
     use io::ErrorKind::{IsADirectory, PermissionDenied};
     match error.kind() {

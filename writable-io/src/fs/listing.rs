@@ -63,12 +63,12 @@ pub fn data_files(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<V
     Ok(files.map(|file| file.path).collect())
 }
 
-/// Finds every file that `paths` stand for, empty ones too. A path that is missing or cannot be
+/// Finds every data file under `paths`, including empty ones. A path that is missing or cannot be
 /// listed gives an error, and the walk goes on.
 ///
-/// A directory stands for all that is below it, in name order. Names that start with `_` or `.`,
-/// such as `_SUCCESS`, are passed over, but a directory such as `_day=1` is read, as in Spark. A
-/// MapFile stands for its `data`.
+/// A directory gives everything below it, in name order. Names that start with `_` or `.`, such as
+/// `_SUCCESS`, are skipped, but a directory such as `_day=1` is read, as in Spark. A MapFile gives
+/// its `data` file.
 pub fn walk(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Walk {
     let named = paths.into_iter().map(|path| path.as_ref().to_owned());
     let mut pending: Vec<_> = named.map(Step::Named).collect();

@@ -107,8 +107,8 @@ pub fn local_path(path: &(impl AsRef<Path> + ?Sized)) -> Option<&Path> {
     remote::local_path(path.as_ref())
 }
 
-/// One spelling for all the paths that lead to a file, so that they can be compared. A local file
-/// must exist.
+/// The canonical form of a path or URL, which is the same for all the paths that lead to a file, so
+/// that they can be compared. A local file must exist.
 pub fn canonicalize(path: impl AsRef<Path>) -> Result<PathBuf> {
     remote::canonicalize(path.as_ref()).in_file(path)
 }
@@ -116,7 +116,7 @@ pub fn canonicalize(path: impl AsRef<Path>) -> Result<PathBuf> {
 /// Removes what this process's unfinished outputs have put in remote stores, and makes all remote
 /// output fail from now on. It is for the thread that handles a fatal signal.
 ///
-/// An output that is taking its name at that moment is left to finish.
+/// An output that is being committed at that moment is left to finish.
 pub fn abandon_remote_outputs() {
     remote::abandon_outputs();
 }

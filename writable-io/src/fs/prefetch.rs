@@ -83,8 +83,8 @@ impl Prefetch {
         Self { reads_all, queue }
     }
 
-    /// Runs `open`, which opens the file at `index` in any way that it likes and is given what has
-    /// been fetched of it.
+    /// Runs `open`, which should open the file at `index`. However it opens that file, the bytes
+    /// that were fetched ahead are used.
     pub fn open<T>(&self, index: usize, open: impl FnOnce() -> T) -> T {
         let Some(queue) = &self.queue else {
             return open();

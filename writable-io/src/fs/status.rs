@@ -17,7 +17,7 @@ pub(crate) fn is_directory(path: &Path) -> Result<bool> {
     Ok(super::metadata(path)?.is_dir())
 }
 
-/// Tells a file or directory from another that has taken its name.
+/// Distinguishes a file or directory from another that has replaced it under the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Identity {
     /// The device and the inode, whose number may be used again.

@@ -17,7 +17,8 @@ const JOB_FOLDER: DirectoryKind = DirectoryKind {
     holds: is_job_output,
 };
 
-/// A folder in the making, whose parts may be written at the same time and on any threads.
+/// A job's folder that is being written, whose parts may be written at the same time and on any
+/// threads.
 ///
 /// It has a hidden name until [`finish`](Self::finish) succeeds, and dropping it removes it.
 ///
@@ -113,7 +114,8 @@ impl JobFolder {
         self.directory.temporary_path()
     }
 
-    /// Adds `_SUCCESS`, and gives the folder its name. It fails if a part has not been finished.
+    /// Adds `_SUCCESS`, and renames the folder to its final name. It fails if a part has not been
+    /// finished.
     pub fn finish(mut self) -> Result<()> {
         let is_missing = |name: &String| !self.temporary_path().join(name).exists();
         if let Some(name) = (0..self.parts).map(part_name).find(is_missing) {

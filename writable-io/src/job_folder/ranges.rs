@@ -18,7 +18,7 @@ pub(super) fn write(
 ) -> Result<()> {
     let class = writer.header().key_class().to_owned();
     let mut points: Vec<Vec<u8>> = Vec::new();
-    // The last key is kept only once the part has its share, and may end.
+    // `last_key` is needed, and so is copied, only once the part has its share of the records.
     let (mut held, mut last_key) = (0, Vec::new());
     let mut share = records.div_ceil(parts as u64);
     while let Some((key, value)) = sorted.read_raw()? {

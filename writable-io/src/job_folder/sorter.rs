@@ -131,8 +131,8 @@ impl PartSorter {
     }
 
     /// Adds the records that are left in a source, such as a file's reader. They must have the
-    /// folder's types, and files must be in [`Agreement`] with the folder's header, except on
-    /// entries that [`SortOptions::metadata`] has settled.
+    /// folder's types, and files must be in [`Agreement`] with the folder's header, except for the
+    /// entries that [`SortOptions::metadata`] has set.
     pub fn push_all(&mut self, source: &mut (impl RecordSource + ?Sized)) -> Result<()> {
         let admitted = self.writer.admit(&source.types());
         admitted.map_err(|error| error.at(source.file_path(), None, None))?;
@@ -159,7 +159,7 @@ impl PartSorter {
         Ok(self.writer)
     }
 
-    /// Sorts the records, writes the parts, and gives the folder its name.
+    /// Sorts the records, writes the parts, and renames the folder to its final name.
     pub fn finish(self) -> Result<()> {
         self.write_parts()?.finish()
     }

@@ -119,7 +119,7 @@ impl Writer {
         either!(part, writer => writer.finish())
     }
 
-    /// Ends the last part, adds `_SUCCESS`, and gives the folder its name.
+    /// Ends the last part, adds `_SUCCESS`, and renames the folder to its final name.
     pub fn finish(mut self) -> Result<()> {
         if self.part.is_some() || self.parts() == 0 {
             self.end_part()?;

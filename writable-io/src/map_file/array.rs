@@ -42,7 +42,7 @@ impl ArrayWriter {
         self.0.append_raw(&self.0.records().to_be_bytes(), value)
     }
 
-    /// Writes what is left, and gives the directory its name.
+    /// Writes what is left, and renames the directory to its final name.
     pub fn finish(self) -> Result<()> {
         self.0.finish()
     }
@@ -101,7 +101,7 @@ impl<R: Read + Seek> ArrayReader<R> {
         Ok(self.0.read::<LongWritable, V>()?.map(|(_, value)| value))
     }
 
-    /// The values that are left, as new values. The iterator ends after its first error.
+    /// The values that are left, as owned values. The iterator ends after its first error.
     pub fn values<V: ReadableOwned>(&mut self) -> impl Iterator<Item = Result<V>> {
         until_error(move || self.read())
     }

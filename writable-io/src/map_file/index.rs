@@ -93,7 +93,7 @@ pub(super) struct Index {
     keys: Vec<u8>,
     entries: Vec<Entry>,
     memory: usize,
-    /// Of the entries that are offered, one in so many is kept.
+    /// Only every `stride`th entry is kept.
     stride: usize,
     offered: usize,
     last_offset: Option<u64>,

@@ -19,8 +19,8 @@ use crate::{Error, ErrorKind, Result};
 
 /// Looks keys up in a MapFile, and reads on from there.
 ///
-/// Of several records with one key, a look-up finds the first. After any look-up, reading goes on
-/// with the record that follows the one returned, or else with the first greater key.
+/// If several records have the same key, a look-up finds the first. After any look-up, reading goes
+/// on with the record that follows the one returned, or else with the first greater key.
 ///
 /// The index is held in memory, up to [`ReaderOptions::index_memory`]. It is
 /// checked against the data wherever it is used, so a wrong one
@@ -68,8 +68,8 @@ impl Reader {
         })
     }
 
-    /// Writes the index in memory to the MapFile, in place of any that is there. To mend a MapFile
-    /// for Hadoop, as `MapFile.fix` does, remove its index, open it and call this.
+    /// Writes the index in memory to the MapFile, in place of any that is there. To repair a
+    /// MapFile for Hadoop, as `MapFile.fix` does, remove its index, open it and call this.
     pub fn save_index(&self) -> Result<()> {
         let data = self.searcher.data.path().filter(|_| self.is_in_directory);
         let data = data.ok_or(ErrorKind::NotMapFile)?;
@@ -186,7 +186,7 @@ impl<R: Read + Seek> Reader<R> {
         self.record_if(found)
     }
 
-    /// The records that are left, as new values. The iterator ends after its first error.
+    /// The records that are left, as owned values. The iterator ends after its first error.
     pub fn records<K: ReadableOwned, V: ReadableOwned>(
         &mut self,
     ) -> impl Iterator<Item = Result<(K, V)>> {

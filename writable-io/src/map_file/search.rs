@@ -71,7 +71,7 @@ impl<R: Read + Seek> Searcher<R> {
     /// Makes the first record that is not less than `key` current.
     pub fn find(&mut self, key: &[u8]) -> Result<Landing> {
         self.order.check(key)?;
-        // Not from an entry with this very key: equal keys may come before it.
+        // Start before any entry with this very key, since equal keys may come before that entry.
         let stretch = self.index.count_before(key, &self.order)?;
         self.scan(stretch, Some(key))
     }
@@ -126,7 +126,8 @@ impl<R: Read + Seek> Searcher<R> {
     }
 
     fn enter(&mut self, stretch: usize) -> Result<()> {
-        // To say that a key comes before all others is to rely on the order of those, too.
+        // Stretch 0 is usually empty. A search that ends there relies on stretch 1 being in order,
+        // so check that too.
         for stretch in stretch..=stretch.max(1).min(self.index.len()) {
             if !self.index.checked[stretch] {
                 self.check(stretch)?;

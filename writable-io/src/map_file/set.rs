@@ -46,7 +46,7 @@ impl SetWriter {
         self.0.append_raw(key, &[])
     }
 
-    /// Writes what is left, and gives the directory its name.
+    /// Writes what is left, and renames the directory to its final name.
     pub fn finish(self) -> Result<()> {
         self.0.finish()
     }
@@ -113,7 +113,7 @@ impl<R: Read + Seek> SetReader<R> {
         self.0.read().map(key_of)
     }
 
-    /// The keys that are left, as new values. The iterator ends after its first error.
+    /// The keys that are left, as owned values. The iterator ends after its first error.
     pub fn keys<K: ReadableOwned>(&mut self) -> impl Iterator<Item = Result<K>> {
         until_error(move || self.read())
     }

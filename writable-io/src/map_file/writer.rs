@@ -39,7 +39,8 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// Starts a MapFile of these types with the default [`WriterOptions`]: blocks of zlib.
+    /// Starts a MapFile of these types with the default [`WriterOptions`]: block compression with
+    /// zlib.
     pub fn create<K: RawComparator + ?Sized + 'static, V: Writable + ?Sized>(
         path: impl AsRef<Path>,
     ) -> Result<Self> {
@@ -192,7 +193,7 @@ impl Writer {
         Ok(())
     }
 
-    /// Writes what is left, and gives the directory its name.
+    /// Writes what is left, and renames the directory to its final name.
     pub fn finish(mut self) -> Result<()> {
         let path = mem::take(&mut self.path);
         self.complete().in_file(path)

@@ -6,8 +6,8 @@ pub trait RecordSink {
     /// Adds a record from its encoded key and value.
     fn put(&mut self, key: &[u8], value: &[u8]) -> Result<()>;
 
-    /// Announces the types of the records that follow, and fails if they do not belong here. By
-    /// default any do.
+    /// Announces the types of the records that follow, and fails if the sink cannot take them. By
+    /// default it takes any.
     fn admit(&mut self, types: &RecordTypes) -> Result<()> {
         let _ = types;
         Ok(())

@@ -6,7 +6,7 @@ use super::RecordTypes;
 use crate::sequence_file::Header;
 use crate::{Error, Result};
 
-/// Lends out encoded records, one at a time.
+/// Gives encoded records one at a time, as borrowed slices.
 ///
 /// Only [`advance`](Self::advance), [`key`](Self::key) and [`value`](Self::value) are required.
 ///
@@ -78,7 +78,7 @@ pub trait RecordSource {
         Ok(Some((Self::key(self), Self::value(self))))
     }
 
-    /// What the records are. By default that is unknown, and no type is refused.
+    /// The classes and layouts of the records. By default they are unknown, and no type is refused.
     fn types(&self) -> RecordTypes {
         RecordTypes::unknown()
     }

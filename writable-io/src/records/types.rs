@@ -1,4 +1,4 @@
-//! What records are, so that none goes in as one type and comes out as another.
+//! Tracks the types of records, so that none is written as one type and read as another.
 
 use std::mem;
 
@@ -18,7 +18,7 @@ pub struct RecordTypes {
 }
 
 impl RecordTypes {
-    /// Says nothing, and so agrees with any type.
+    /// Unknown types, which are compatible with any type.
     pub fn unknown() -> Self {
         Self::default()
     }
@@ -78,8 +78,8 @@ impl RecordTypes {
         }
     }
 
-    /// Learns what `other` says of the same records. A file says what they are, where a type may
-    /// only be a way to read them, so a file's word comes first.
+    /// Adds what `other` knows about the same records. A file's header takes precedence over a Rust
+    /// type, which may be only one way to read them.
     pub(crate) fn learn(&mut self, other: &Self) {
         for (held, mut given) in self.parts.iter_mut().zip(other.parts.clone()) {
             if other.is_file {

@@ -166,7 +166,8 @@ fn find_parts(directory: &Path, prefix: &str, parts: &mut Vec<String>) -> io::Re
     Ok(())
 }
 
-/// Files that vouch for others appear after them, and are removed before them.
+/// Files that mark others as complete, such as `_SUCCESS`, appear after them, and are removed
+/// before them.
 fn commit_rank(name: &str) -> u8 {
     match name.rsplit('/').next() {
         Some("_SUCCESS") => 2,

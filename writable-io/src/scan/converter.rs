@@ -46,8 +46,8 @@ impl<B> Outlet<B> {
         self.lane.send(Message::Batch(self.file, batch), len)
     }
 
-    /// Waits until all that earlier tasks gave has been delivered. A converter that calls this before
-    /// it takes much memory is the only one to hold so much.
+    /// Waits until the batches of all earlier tasks have been delivered. Call it before taking much
+    /// memory, so that only one converter at a time holds that much.
     pub fn wait_for_turn(&mut self) -> Result<()> {
         self.lane.wait_for_turn()
     }

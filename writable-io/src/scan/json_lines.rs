@@ -63,8 +63,8 @@ struct Place {
 }
 
 impl<R: Read> JsonLinesScan<R> {
-    /// Reads from `input`, which needs no buffering. 0 `threads` means one a core, up to four. With 1,
-    /// no thread starts and no line is read before it is needed.
+    /// Reads from `input`, which needs no buffering. 0 `threads` means one for each core, up to
+    /// four. With 1, no thread starts and no line is read before it is needed.
     pub fn new(input: R, format: RecordFormat, threads: usize) -> Self {
         let mut scan = Self {
             input: Some(input),
@@ -76,7 +76,8 @@ impl<R: Read> JsonLinesScan<R> {
             lines_before: 0,
             rest: None,
         };
-        // Not by default on one core, so that the bytes of maps are the same on every machine.
+        // Only an explicit 1 skips the chunks. The default uses them even on one core, so that maps
+        // get the same class ids on every machine.
         if threads == 1 {
             scan.read_rest_alone();
         }

@@ -14,7 +14,7 @@ use crate::fs::{DataFile, InputFile, Prefetch};
 use crate::sequence_file::{Header, Reader, ReaderOptions};
 use crate::workers::thread_count;
 
-/// More would take more than 64 MiB between them.
+/// More threads than this would together take more than 64 MiB.
 pub(super) const MOST_THREADS: usize = 4;
 
 type Opener<R> = dyn Fn(&DataFile, &ReaderOptions) -> Result<Reader<R>> + Send + Sync;
@@ -61,14 +61,15 @@ impl<R: Read + Send + 'static> Scan<R> {
         self
     }
 
-    /// How many threads read and convert. The default, also meant by 0, is one a core, up to four.
+    /// How many threads read and convert. 0 means the default, which is one for each core, up to
+    /// four.
     pub fn threads(mut self, threads: usize) -> Self {
         self.settings.threads = NonZeroUsize::new(threads);
         self
     }
 
-    /// The bytes of keys and values after which a batch is taken; 1 MiB by default. A batch also
-    /// ends with its file, or its piece of one.
+    /// How many bytes of keys and values make a batch; 1 MiB by default. A batch also ends at the
+    /// end of a file or of a piece.
     pub fn batch_size(mut self, bytes: usize) -> Self {
         self.settings.batch_size = bytes;
         self
@@ -81,7 +82,7 @@ impl<R: Read + Send + 'static> Scan<R> {
         self
     }
 
-    /// Stops after so many records in all. One thread reads them, and nothing beyond them.
+    /// Stops after this many records in all. A single thread reads them, and reads no further.
     pub fn limit(mut self, records: u64) -> Self {
         self.settings.left = Some(records.into());
         self

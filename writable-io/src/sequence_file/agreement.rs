@@ -16,7 +16,7 @@ const LAYOUT_ENTRIES: [&[&str]; 2] = [
     &[Header::VALUE_LAYOUT],
 ];
 
-/// Checks that the records of several files can share one, and works out its header.
+/// Checks that the records of several files can go into one output, and works out its header.
 ///
 /// The files must pass [`Header::check_same_types`]. No two may give different values for a
 /// metadata entry either, because an entry such as Avro's schema says what the bytes mean.
@@ -57,7 +57,7 @@ impl Agreement {
         Self::default()
     }
 
-    /// Sets an entry of the joined header, on which the files then need not agree.
+    /// Sets a metadata entry of the output. The files may then differ in that entry.
     #[must_use]
     pub fn metadata(mut self, name: impl Into<Vec<u8>>, value: impl Into<Vec<u8>>) -> Self {
         self.settled.insert(name.into(), value.into());

@@ -238,7 +238,7 @@ fn read_metadata(source: &mut ReadBuffer<impl Read>, limit: usize) -> Result<Met
             "the header claims {count} metadata entries, and the limit is {MAX_METADATA_ENTRIES}"
         )));
     }
-    // A small limit on records is not meant for the layouts that describe them.
+    // Allow at least 1 MiB, so that a small limit on records does not refuse the stored layouts.
     let limit = limit.max(1 << 20);
     let mut text = || read_text(source, "a metadata entry", limit);
     let mut metadata = Metadata::new();

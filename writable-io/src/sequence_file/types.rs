@@ -16,9 +16,10 @@ use crate::{Error, ErrorKind, Result};
 /// What a type is wanted for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
-    /// Decoding finds out for itself about a variant, version or number that does not fit.
+    /// A variant, version or number that the type lacks is allowed: decoding reports it if it
+    /// occurs.
     Reading,
-    /// The file's layout must stay true of every record.
+    /// The file's layout must describe every record that is written.
     Writing,
     /// The records of both go under whichever layout covers the other.
     Joining,
@@ -123,7 +124,8 @@ impl Header {
                 ..Description::default()
             }
             .check_for(Purpose::Joining, self, part)?;
-            // One set of names would be put on the records of both.
+            // The output stores only one layout, so different names would relabel one file's
+            // fields.
             match self.layout(part).zip(first.layout(part)) {
                 Some((file, given)) if !same_names(file.layout(), given.layout()) => {
                     let (part, file, given) =
@@ -199,13 +201,14 @@ fn check_type(
     (name, is_value): (&str, bool),
     describe: fn() -> Description,
 ) -> Result<()> {
-    // Its bytes differ from one value to the next, so no check of the type could hold.
+    // Each `Value` may be of a different class, so checking the Rust type would prove nothing.
     if is_value {
         return Err(Error::refused("a `Value` is written by `append_dynamic`"));
     }
     let given = describe();
     let file = header.class(part);
-    // Such a type says nothing of its bytes, and Hadoop would take them for the built-in's.
+    // A type with no class and no layout cannot be checked, and Hadoop would read its bytes as the
+    // built-in class.
     if purpose == Purpose::Writing
         && given.class.is_none()
         && given.layout.is_none()

@@ -20,7 +20,8 @@ impl Inputs {
         let united = types
             .unite(&given)
             .map_err(|error| error.at(path, None, None));
-        // A file that differs from an earlier one is best told so.
+        // If both checks fail, report the file's error, which names the earlier file that it
+        // differs from.
         let mut files = self.files.clone();
         header.map_or(Ok(()), |header| files.admit(header, path))?;
         united?;

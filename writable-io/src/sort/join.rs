@@ -20,7 +20,8 @@ use crate::sequence_file::until_error;
 /// [`next_key`](Self::next_key) gives the two groups of each key, and holds nothing.
 ///
 /// A key that is less than the one before it in its source is an
-/// [`OutOfOrder`](crate::ErrorKind::OutOfOrder) error. Pairs may be missing from what came before it.
+/// [`OutOfOrder`](crate::ErrorKind::OutOfOrder) error. The results before that error may be
+/// incomplete.
 ///
 /// ```
 /// use writable_io::sort::{Join, Sorter};

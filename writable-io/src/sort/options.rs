@@ -56,20 +56,22 @@ impl SortOptions {
     /// The most bytes that the sort holds: records, tables and buffers, on all its threads. The
     /// default is 512 MiB and the least is 16 KiB. Memory is taken as it is needed.
     ///
-    /// A record larger than this is still sorted. It is held whole while it is handed out.
+    /// A record larger than this is still sorted. It is held in memory whole while it is being
+    /// returned.
     pub fn memory(mut self, bytes: usize) -> Self {
         self.memory = bytes;
         self
     }
 
-    /// How many threads sort; with 1, the caller's does. The default, also meant by 0, is one a
+    /// How many threads sort; with 1, the caller's does. 0 means the default, which is one for each
     /// core. Fewer are used if the memory limit leaves less than 3 MiB for each.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = NonZeroUsize::new(threads);
         self
     }
 
-    /// Where what does not fit in memory goes. The default is [`std::env::temp_dir`].
+    /// The directory for the records that do not fit in memory. The default is
+    /// [`std::env::temp_dir`].
     pub fn temp_dir(mut self, directory: impl Into<PathBuf>) -> Self {
         self.temp_dir = Some(directory.into());
         self
@@ -114,8 +116,8 @@ impl SortOptions {
         self
     }
 
-    /// Sets an entry of the output's metadata. Input files may then differ in that entry, which is
-    /// otherwise an error.
+    /// Sets an entry of the output's metadata. Input files may then differ in that entry, which
+    /// would otherwise be an error.
     pub fn metadata(mut self, name: impl Into<Vec<u8>>, value: impl Into<Vec<u8>>) -> Self {
         self.agreement = self.agreement.metadata(name, value);
         self

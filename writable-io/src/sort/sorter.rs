@@ -250,7 +250,8 @@ impl Sorter {
             self.runs.in_memory.push_back(page?);
         }
         if self.budget.threads > 1 {
-            // Its spare page has no share beside those of the workers.
+            // Free the local sorter's spare page, since the memory budget covers only the workers'
+            // pages.
             self.local = PageSorter::new(self.order.clone());
         }
         Ok(())

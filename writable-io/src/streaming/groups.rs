@@ -16,8 +16,8 @@ use crate::{Error, Result, sort};
 
 /// Each key of a reducer's input with its values, from [`Task::into_reducer`].
 ///
-/// Keys that compare equal make one group, and the first of them stands for it. Input that is not
-/// in the order of `K` is an error. After an error every later call fails, so that one which a
+/// Keys that compare equal make one group, and the first of them is the group's key. Input that is
+/// not in the order of `K` is an error. After an error every later call fails, so that one which a
 /// reducer ignores still fails the task.
 ///
 /// [`Task::into_reducer`]: super::Task::into_reducer

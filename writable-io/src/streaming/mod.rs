@@ -50,8 +50,8 @@ const SIZE_LEN: usize = 4;
 
 const BYTES_WRITABLE: &str = "org.apache.hadoop.io.BytesWritable";
 
-/// Streaming passes a `BytesWritable` as its bare payload, so the size in the frame stands for its
-/// own.
+/// Streaming passes a `BytesWritable` as its bare payload, so the size in the frame also serves as
+/// its length prefix.
 #[inline]
 fn is_bytes_writable<T: Writable + ?Sized>() -> bool {
     T::CLASS == Some(BYTES_WRITABLE)

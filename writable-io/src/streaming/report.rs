@@ -72,6 +72,6 @@ fn send(message: impl Display) {
     let prefix = prefix.as_deref().unwrap_or("reporter:");
     // Hadoop looks only at the start of a line, and the task may have left one unfinished.
     let line = format!("\n{prefix}{message}\n");
-    // Nothing is left to tell when standard error itself has failed.
+    // If standard error itself fails, there is nowhere to report that.
     let _ = io::stderr().write_all(line.as_bytes());
 }

@@ -20,8 +20,8 @@ use crate::ErrorKind;
 /// The fewest bytes that can bring `hashBytes` to any value.
 pub(super) const HASH_LEN: usize = 6;
 
-/// What stands for `key` in the partition file of a job that has Hadoop's `TotalOrderPartitioner`
-/// between Rust tasks.
+/// The form of `key` to write as a split point, in the partition file of a job that uses Hadoop's
+/// `TotalOrderPartitioner` between a Rust mapper and reducer.
 ///
 /// ```
 /// use writable_io::streaming::split_point;

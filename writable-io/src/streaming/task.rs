@@ -182,8 +182,8 @@ impl<'a> Task<'a> {
         )
     }
 
-    /// The two ends of [`map`](Self::map), for a loop of your own: one that borrows from its
-    /// input, or emits after the last record. End with [`Emitter::finish`].
+    /// The input and output of [`map`](Self::map), for a loop of your own: one that borrows from
+    /// its input, or emits after the last record. End with [`Emitter::finish`].
     pub fn into_mapper<K, V>(self) -> Result<(Input<'a>, Emitter<'a, K, V>)>
     where
         K: RawComparator + PartitionKey + ?Sized,
@@ -199,7 +199,7 @@ impl<'a> Task<'a> {
         self.split_mapper(form)
     }
 
-    /// The two ends of [`reduce`](Self::reduce), for a loop of your own. End with
+    /// The input and output of [`reduce`](Self::reduce), for a loop of your own. End with
     /// [`Emitter::finish`].
     pub fn into_reducer<K, V, L, W>(self) -> Result<(Groups<'a, K, V>, Emitter<'a, L, W>)>
     where

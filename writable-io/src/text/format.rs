@@ -24,8 +24,9 @@ pub enum Syntax {
     Json,
 }
 
-/// Converts encoded values of one type to text, and to and from JSON. It goes by a layout; without
-/// one, the bytes are shown in hex. So is a value that does not fit a layout from the catalogue.
+/// Converts encoded values of one type to text, and to and from JSON. It uses the type's layout.
+/// Without one, the bytes are shown in hex. So is a value that does not fit a layout from the
+/// catalogue.
 ///
 /// Every call takes exactly one value, and leaves `out` as it was on an error.
 #[derive(Debug)]
@@ -110,7 +111,7 @@ impl Format {
         }
     }
 
-    /// For a file's keys or values. If their layout cannot be had, the format is
+    /// For a file's keys or values. If their layout cannot be worked out, the format is
     /// [`unknown`](Self::unknown) and has a [`problem`](Self::problem).
     pub fn of_file(header: &Header, half: Half, options: &Options) -> Self {
         let part = Part::of(half);
@@ -162,15 +163,15 @@ impl Format {
         self.layout().is_some_and(RuntimeLayout::is_tentative)
     }
 
-    /// Why there is no layout, where a source has the class but could not give one.
+    /// Why there is no layout, if the class was found but its layout could not be worked out.
     pub fn problem(&self) -> Option<&LayoutError> {
         self.problem.as_ref()
     }
 
     /// The first unknown class that has been met in a map, tuple or object that ends a value.
     ///
-    /// Nothing tells where an instance of it ends, so that whole container was shown in hex, and
-    /// not checked.
+    /// The length of its values is not known, so that whole container was shown in hex, and not
+    /// checked.
     pub fn unknown_class_inside(&self) -> Option<&str> {
         self.unknown_inside.get().map(String::as_str)
     }
@@ -188,7 +189,8 @@ impl Format {
         }
     }
 
-    /// Lets a misfit of the catalogue pass, and shows a user how far their own layout fitted.
+    /// Tolerates a value that does not fit a catalogue layout. For a user's own layout, it adds to
+    /// the error how far the layout did fit.
     #[cold]
     fn excuse(&self, bytes: &[u8], error: Error) -> Result<()> {
         match &self.found {
@@ -234,7 +236,7 @@ impl Format {
             Some(layout) => layout
                 .walk(bytes, &self.options, consumer)
                 .or_else(|error| {
-                    // The fault may be the consumer's.
+                    // Validate again, to learn whether the bytes or the consumer caused the error.
                     self.fitting(bytes).and(Err(error))
                 }),
             None => consumer.opaque(bytes),
@@ -392,7 +394,7 @@ impl Format {
     }
 
     /// Like [`append_encoded`](Self::append_encoded), for a value typed on a command line. A
-    /// string, number or run of hex is taken as it stands, without quotes; anything else is JSON.
+    /// string, a number or hex bytes are given plainly, without quotes; anything else is JSON.
     pub fn append_encoded_arg(&self, out: &mut Vec<u8>, arg: &str) -> Result<()> {
         let start = out.len();
         match self.layout() {
@@ -424,7 +426,8 @@ impl Format {
             Some(tables) => layout.encode_next(reader, &self.options, tables, out)?,
             None => layout.encode(reader, &self.options, out)?,
         }
-        // What breaks a limit could be written, but not read again.
+        // Encoding does not check every limit, so validate the result. Otherwise it might not read
+        // back.
         if !layout.is_flat() {
             layout.validate_known(&out[start..], &self.options, |class| self.note(Some(class)))?;
         }

@@ -14,7 +14,7 @@ use crate::{ErrorKind, Result};
 
 const MEMBERS: [&str; 2] = ["key", "value"];
 
-/// The formats of a record's two halves.
+/// The formats of a record's key and value.
 ///
 /// ```
 /// use writable_io::text::{Format, RecordFormat};
@@ -46,8 +46,8 @@ impl RecordFormat {
         })
     }
 
-    /// Like [`of`](Self::of), but a half whose layout cannot be had is unknown, and has a
-    /// [`problem`](Format::problem).
+    /// Like [`of`](Self::of), but if the layout of the keys or the values cannot be worked out,
+    /// that format is unknown, and has a [`problem`](Format::problem).
     pub fn of_file(header: &Header, options: &Options) -> Self {
         Self {
             key: Format::of_file(header, Half::Key, options),
@@ -55,7 +55,7 @@ impl RecordFormat {
         }
     }
 
-    /// Checks each half against its layout, if it has one.
+    /// Checks the key and the value against their layouts, where they have them.
     #[inline]
     pub fn validate(&self, key: &[u8], value: &[u8]) -> Result<()> {
         self.key.validate(key).map_err(ErrorKind::Key)?;
@@ -164,7 +164,7 @@ impl RecordFormat {
     ) -> writable_core::Result<()> {
         let refuse = |why: String| Err(writable_core::Error::custom(why));
         let formats = [&self.key, &self.value];
-        // Each half takes its own when it is read.
+        // The key and the value each take their class tables when their member is read.
         let mut tables = tables.each_mut().map(Some);
         halves.iter_mut().for_each(Vec::clear);
 

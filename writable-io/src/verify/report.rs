@@ -6,9 +6,9 @@ use crate::scan::Outcome;
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Report {
-    /// The file, its header, its sound records, and its first fault if it has one.
+    /// The file, its header, its number of valid records, and its first fault if it has one.
     pub outcome: Outcome,
-    /// Where damage would not have been noticed.
+    /// What could not be checked, so that damage there would not have been noticed.
     pub unchecked: Vec<Unchecked>,
 }
 

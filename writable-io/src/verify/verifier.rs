@@ -24,7 +24,7 @@ pub struct Verifier {
 }
 
 impl Verifier {
-    /// A verifier that goes by what each file says of itself.
+    /// A verifier that uses the classes and layouts in each file's header.
     pub fn new() -> Self {
         Self::default()
     }

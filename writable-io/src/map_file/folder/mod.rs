@@ -19,7 +19,7 @@ use crate::records::RecordSource;
 use crate::sequence_file::{Description, Header, Part, ReaderOptions};
 use crate::{Error, ErrorKind, Result};
 
-/// So many parts stay open. The others keep only their indexes.
+/// This many parts stay open. The others keep only their indexes.
 const MOST_OPEN: usize = 12;
 
 type Partitioner = Box<dyn Fn(&[u8], usize) -> usize + Send + Sync>;
@@ -182,7 +182,7 @@ impl FolderReader {
     /// time, as all later searches are.
     fn patiently<T>(&mut self, search: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
         match search(self) {
-            // Where an entry points, too large a size is reported as a wrong index.
+            // A size that is too large, at an offset from the index, is reported as a wrong index.
             Err(error) if error.is_damage() && !self.shared.has_large_records => {
                 self.shared.has_large_records = true;
                 self.open

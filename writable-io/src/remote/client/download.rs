@@ -1,4 +1,5 @@
-//! Reads a remote file in ranges, which grow and overlap in time while reading goes straight on.
+//! Reads a remote file in ranges, which grow and are fetched concurrently while reading is
+//! sequential.
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -166,7 +167,8 @@ async fn fetch(version: Arc<dyn Version>, range: Range<u64>) -> Result<Vec<u8>> 
             Err(error) => error,
         };
         version.recover().await?;
-        // An attempt that failed after its last byte has not vouched for any.
+        // An attempt that failed after its last byte did not confirm the file's version, so its
+        // bytes cannot be trusted.
         if bytes.len() >= len {
             bytes.truncate(before);
         }

@@ -16,9 +16,9 @@ use crate::sequence_file::{Header, SYNC_LEN};
 use crate::workers::{Workers, thread_count};
 use crate::{Codec, Result};
 
-/// So many blocks in a row tell a scan from a lookup.
+/// After this many consecutive blocks, the reader is taken to be scanning rather than looking up.
 const SCAN_FROM: usize = 3;
-/// The sizes of decompressed block that repay a hand-over and keep memory small.
+/// The decompressed sizes for which a block is worth passing to a thread, and takes little memory.
 const WORTHWHILE: Range<usize> = 32 << 10..4 << 20;
 /// No block is started on beyond this many stored bytes ahead.
 const WINDOW: usize = 2 << 20;

@@ -72,9 +72,9 @@ impl<R: Read> Reader<R> {
 }
 
 impl<R> Reader<R> {
-    /// The offset of the first file met that is joined to the end of another.
-    ///
-    /// This reader reads on into it, and cannot seek back out of it. Hadoop fails there.
+    /// If the input is several concatenated files, the offset of the second, once reading has
+    /// reached it. This reader continues into it, and cannot seek back out of it. Hadoop fails
+    /// there.
     pub fn joined_at(&self) -> Option<u64> {
         self.state.joined_at
     }

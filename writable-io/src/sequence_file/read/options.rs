@@ -62,8 +62,9 @@ impl ReaderOptions {
         self
     }
 
-    /// The limits and the registry for decoding keys and values. A
-    /// [`max_record_len`](Self::max_record_len) set here, before or after, wins over theirs.
+    /// The limits and the registry for decoding keys and values. If
+    /// [`max_record_len`](Self::max_record_len) is also called, before or after this, it overrides
+    /// the limit in these options.
     pub fn decoding(mut self, options: Options) -> Self {
         self.decoding = match self.max_record_len {
             Some(bytes) => options.max_record_len(bytes),
@@ -89,14 +90,15 @@ impl ReaderOptions {
     /// How many threads decompress the coming blocks during a long scan. With 1, none starts and
     /// nothing is read ahead: choose that when many readers run at once.
     ///
-    /// The default, also meant by 0, is one a core, up to four (two for bzip2).
+    /// 0 means the default, which is one for each core, up to four (two for bzip2).
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = NonZeroUsize::new(threads);
         self
     }
 
-    /// The most memory for the index of a MapFile, or for those of a folder of them together; 32 MiB
-    /// by default. Of a larger index only some entries are kept, so look-ups read further.
+    /// The most memory for the index of a MapFile, or for those of a folder of them together; 32
+    /// MiB by default. If the index is larger, only some entries are kept, so look-ups read
+    /// further.
     pub fn index_memory(mut self, bytes: usize) -> Self {
         self.index_memory = bytes;
         self

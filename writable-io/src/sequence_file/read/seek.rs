@@ -101,7 +101,8 @@ impl<R: Read + Seek> Reader<R> {
             return Err(error.at(self.path(), Some(offset), None));
         }
         self.jump(offset, |reader| {
-            // Reading the byte before tells the file's end from a place beyond it.
+            // Read the byte before the offset, to tell the end of the file from an offset beyond
+            // it.
             reader.source.seek(offset - 1)?;
             if !reader.source.fill(1)? {
                 return Err(Error::damaged("the file ends before this offset"));
@@ -113,8 +114,9 @@ impl<R: Read + Seek> Reader<R> {
 
     /// Moves to the start of the split `range`, and makes the reader stop at its end.
     ///
-    /// As in Hadoop, a split owns the records whose nearest sync before them starts inside it,
-    /// where the header's end counts as a sync. So ranges that tile the file give each record once.
+    /// As in Hadoop, a record belongs to the split in which the last sync marker before it starts,
+    /// and the end of the header counts as a sync marker. So adjacent ranges that cover the file
+    /// give each record exactly once.
     pub fn seek_split(&mut self, range: Range<u64>) -> Result<()> {
         if let Some(offset) = self.state.joined_at {
             return Err(Error::from(ErrorKind::NextFileInSplit).at(

@@ -12,7 +12,7 @@ use crate::sequence_file::Part;
 /// Each of these first checks its types against the file's classes and layouts, and fails with
 /// [`WrongType`](crate::ErrorKind::WrongType) if they differ.
 impl<R: Read> Reader<R> {
-    /// The records that are left, as new values. The iterator ends after its first error.
+    /// The records that are left, as owned values. The iterator ends after its first error.
     pub fn records<K: ReadableOwned, V: ReadableOwned>(
         &mut self,
     ) -> impl Iterator<Item = Result<(K, V)>> {

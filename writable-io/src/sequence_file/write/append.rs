@@ -19,9 +19,10 @@ impl WriterOptions {
     /// restored. A finished append removes the `.crc`. If another writer appends to the file or
     /// replaces it meanwhile, one of the two fails.
     ///
-    /// The whole file is read first, and is refused if a cut, damaged framing or adjacent syncs
-    /// would keep Hadoop from the new records. Only its end is decompressed, unless its records hold
-    /// maps, whose class ids must be learnt.
+    /// The whole file is read first, and is refused if Hadoop could not reach the new records,
+    /// because it is truncated, its structure is damaged, or it has two sync markers next to each
+    /// other. Only its end is decompressed, unless its records hold maps, whose class ids must be
+    /// learnt.
     pub fn append_to(&self, path: impl AsRef<Path>) -> Result<Writer> {
         self.open_end(path.as_ref()).in_file(path)
     }
@@ -102,7 +103,7 @@ impl WriterOptions {
     }
 }
 
-/// Reads every record, since any of them may have bound an id.
+/// Reads every record, since any of them may have assigned a class id.
 fn learn_maps(reader: &mut Reader, [keys, values]: &mut [Encoder; 2]) -> Result<()> {
     while let Some((key, value)) = reader.read_raw()? {
         let learnt = keys.learn(key).map_err(|error| Part::Key.blame(error));

@@ -25,7 +25,8 @@ impl<W: Write> Writer<W> {
         self.send_batch(false)?;
         self.guard(|writer| {
             writer.drain()?;
-            // The empty batch stands for the record: it places a sync that is due, and the mark.
+            // Write an empty batch in the record's place, which emits any sync that is due and
+            // records the offset if it was marked.
             (writer.batch.marks).extend(std::mem::take(&mut writer.mark_next).then_some(0));
             writer.sink.write_batch(&writer.batch)?;
             let codec = writer.pipeline.as_ref().map(|pipeline| pipeline.codec());

@@ -29,8 +29,8 @@ impl<W: Write> Writer<W> {
         })
     }
 
-    /// Whether the file could end here and has `len` bytes. The compressing threads are waited
-    /// for only when that size may be near.
+    /// Whether the file has reached `len` bytes, at a place where it can end. The compressing
+    /// threads are waited for only when that size may be near.
     #[inline]
     pub(crate) fn has_reached(&mut self, len: u64) -> Result<bool> {
         let under_way = self.pipeline.as_ref().map_or(0, Pipeline::stored_bound);

@@ -11,7 +11,8 @@ use crate::Result;
 use crate::sequence_file::Part;
 
 impl Writer {
-    /// Starts a file of these types with the default [`WriterOptions`]: blocks of zlib.
+    /// Starts a file of these types with the default [`WriterOptions`]: block compression with
+    /// zlib.
     pub fn create<K: Writable + ?Sized, V: Writable + ?Sized>(
         path: impl AsRef<Path>,
     ) -> Result<Self> {

@@ -72,7 +72,7 @@ impl OpenObject {
         let options = options.with_if_match(self.object.e_tag.clone());
         let answer = (self.bucket.client).get_opts(&self.object.location, options);
         let answer = answer.await.map_err(|error| self.bucket.explain(error))?;
-        // Some stores pass over the condition.
+        // Some stores ignore the condition.
         self.check(Some(&answer.meta))?;
         Ok(answer)
     }

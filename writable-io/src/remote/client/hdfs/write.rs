@@ -168,10 +168,10 @@ async fn make_directory(cluster: &Cluster, path: &str, old: Option<&FileStatus>)
     inherit_access(cluster, path, old).await
 }
 
-/// Opens `path` to those who could open what it replaces.
+/// Gives `path` the permissions and group of what it replaces.
 async fn inherit_access(cluster: &Cluster, path: &str, old: Option<&FileStatus>) -> Result<()> {
     let Some(old) = old else { return Ok(()) };
-    // Free to fail: only a member may give a file to a group.
+    // A failure is ignored, since only a group's member may set that group.
     let _ = ask(cluster.client.set_owner(path, None, Some(&old.group))).await;
     ask(cluster.client.set_permission(path, old.permission.into())).await
 }
