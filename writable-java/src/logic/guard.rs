@@ -4,9 +4,12 @@
 //! they started from, whatever the compiler made of `&&`, `switch` or an early `return`.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::hash::BuildHasher;
+use std::ops::Range;
 
+use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashSet};
+use hashbrown::HashTable;
 
 use super::Value;
 
@@ -39,8 +42,16 @@ pub(crate) struct Variable {
 /// The least and the greatest of some numbers.
 pub(crate) type Span = (i64, i64);
 
-/// What holds for each range of a variable, by the range's upper bound.
-type Edges = Rc<[(i64, Guard)]>;
+/// What holds for a range of a variable, by the range's upper bound.
+type Edge = (i64, Guard);
+
+#[derive(Clone)]
+struct Node {
+    variable: Variable,
+    /// Its place in [`Guards::edges`].
+    edges: Range<u32>,
+    height: u32,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Connective {
@@ -51,8 +62,14 @@ enum Connective {
 
 #[derive(Default)]
 pub(crate) struct Guards {
-    nodes: Vec<(Variable, Edges, u32)>,
-    known: HashMap<(Variable, Edges), Guard>,
+    nodes: Vec<Node>,
+    /// Those of all nodes. Nodes are small and many, so none has an allocation of its own.
+    edges: Vec<Edge>,
+    /// Those of the nodes that are being made, outermost first.
+    drafts: Vec<Edge>,
+    /// Each node's guard, with the hash of its variable and edges.
+    known: HashTable<(Guard, u32)>,
+    hasher: RandomState,
     results: HashMap<(Connective, Guard, Guard), Guard>,
     work: usize,
 }
@@ -72,61 +89,84 @@ impl Guards {
         self.spend(if count > MAX_NODES { usize::MAX } else { 1 });
     }
 
-    fn node(&self, guard: Guard) -> Option<&(Variable, Edges, u32)> {
+    fn node(&self, guard: Guard) -> Option<&Node> {
         self.nodes.get((guard.0 as usize).checked_sub(2)?)
     }
 
-    fn make(&mut self, variable: Variable, mut edges: Vec<(i64, Guard)>) -> Guard {
-        self.spend(edges.len());
-        edges.dedup_by(|later, earlier| {
-            let is_same = later.1 == earlier.1;
-            if is_same {
-                earlier.0 = later.0;
-            }
-            is_same
-        });
-        if let [(_, only)] = edges[..] {
-            return only;
+    fn edges(&self, node: &Node) -> &[Edge] {
+        &self.edges[node.edges.start as usize..node.edges.end as usize]
+    }
+
+    /// Adds an edge to the node whose drafts begin at `start`.
+    fn draft(&mut self, start: usize, edge: Edge) {
+        self.spend(1);
+        match self.drafts[start..].last_mut() {
+            Some(last) if last.1 == edge.1 => *last = edge,
+            _ => self.drafts.push(edge),
         }
-        let key = (variable, Edges::from(edges));
-        if let Some(&guard) = self.known.get(&key) {
+    }
+
+    /// Takes the drafts from `start` on, as the edges of a node.
+    fn make(&mut self, variable: Variable, start: usize) -> Guard {
+        let guard = match self.drafts[start..] {
+            [(_, only)] => only,
+            _ => self.find_or_add(variable, start),
+        };
+        self.drafts.truncate(start);
+        guard
+    }
+
+    fn find_or_add(&mut self, variable: Variable, start: usize) -> Guard {
+        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let edges = &self.drafts[start..];
+        let hash = self.hasher.hash_one((variable, edges)) as u32;
+        let is_it = |node: &Node| node.variable == variable && self.edges(node) == edges;
+        let is_it = |x: &(Guard, u32)| x.1 == hash && self.node(x.0).is_some_and(is_it);
+        if let Some(&(guard, _)) = self.known.find(spread(hash), is_it) {
             return guard;
         }
-        let heights = key.1.iter().filter_map(|x| self.node(x.1)).map(|x| x.2);
+        let heights = edges.iter().filter_map(|x| Some(self.node(x.1)?.height));
         let height = heights.max().unwrap_or(0) + 1;
-        self.limit(if height > MAX_HEIGHT {
-            usize::MAX
-        } else {
-            self.nodes.len()
+        let (guard, first) = (Guard(self.nodes.len() as u32 + 2), self.edges.len() as u32);
+        self.edges.extend_from_slice(edges);
+        self.nodes.push(Node {
+            variable,
+            edges: first..self.edges.len() as u32,
+            height,
         });
-        let guard = Guard(self.nodes.len() as u32 + 2);
-        self.nodes.push((variable, key.1.clone(), height));
-        self.known.insert(key, guard);
+        (self.known).insert_unique(spread(hash), (guard, hash), |x| spread(x.1));
+        self.limit(match height {
+            ..=MAX_HEIGHT => self.nodes.len(),
+            _ => usize::MAX,
+        });
         guard
     }
 
     pub fn at_most(&mut self, variable: Variable, bound: i64) -> Guard {
-        match bound {
-            i64::MAX => Guard::ALWAYS,
-            _ => self.make(
-                variable,
-                vec![(bound, Guard::ALWAYS), (i64::MAX, Guard::NEVER)],
-            ),
+        if bound == i64::MAX {
+            return Guard::ALWAYS;
         }
+        let start = self.drafts.len();
+        self.draft(start, (bound, Guard::ALWAYS));
+        self.draft(start, (i64::MAX, Guard::NEVER));
+        self.make(variable, start)
     }
 
     /// The first variable that `guard` tests, and what is left to test in each of its ranges.
     pub fn split(&self, guard: Guard) -> Option<(Variable, Vec<(Span, Guard)>)> {
-        let (variable, edges, _) = self.node(guard)?;
-        let starts = std::iter::once(i64::MIN).chain(edges.iter().map(|x| x.0.saturating_add(1)));
-        Some((
-            *variable,
-            edges
-                .iter()
-                .zip(starts)
-                .map(|(x, start)| ((start, x.0), x.1))
-                .collect(),
-        ))
+        let node = self.node(guard)?;
+        let edges = self.edges(node).iter();
+        let starts = std::iter::once(i64::MIN).chain(edges.clone().map(|x| x.0.saturating_add(1)));
+        let spans = edges.zip(starts).map(|(x, start)| ((start, x.0), x.1));
+        Some((node.variable, spans.collect()))
+    }
+
+    /// The edge of `guard` at `position`. One that does not test `variable` has a single edge.
+    fn edge(&self, guard: Guard, variable: Variable, position: usize) -> Edge {
+        match self.node(guard) {
+            Some(node) if node.variable == variable => self.edges(node)[position],
+            _ => (i64::MAX, guard),
+        }
     }
 
     fn combine(&mut self, connective: Connective, a: Guard, b: Guard) -> Guard {
@@ -144,20 +184,22 @@ impl Guards {
         if let Some(&result) = self.results.get(&(connective, a, b)) {
             return result;
         }
-        let Some(variable) = [a, b].iter().filter_map(|&x| Some(self.node(x)?.0)).min() else {
+        let variables = [a, b].map(|x| self.node(x).map(|node| node.variable));
+        let Some(variable) = variables.into_iter().flatten().min() else {
             return Guard::NEVER;
         };
-        let [left, right] = [a, b].map(|guard| match self.node(guard) {
-            Some((tested, edges, _)) if *tested == variable => edges.clone(),
-            _ => Edges::from([(i64::MAX, guard)]),
-        });
-        let (mut edges, mut i, mut j) = (Vec::new(), 0, 0);
-        while let (Some(x), Some(y)) = (left.get(i), right.get(j)) {
-            edges.push((x.0.min(y.0), self.combine(connective, x.1, y.1)));
+        let (start, mut i, mut j) = (self.drafts.len(), 0, 0);
+        loop {
+            let (x, y) = (self.edge(a, variable, i), self.edge(b, variable, j));
+            let edge = (x.0.min(y.0), self.combine(connective, x.1, y.1));
+            self.draft(start, edge);
+            if edge.0 == i64::MAX {
+                break;
+            }
             i += usize::from(x.0 <= y.0);
             j += usize::from(y.0 <= x.0);
         }
-        let result = self.make(variable, edges);
+        let result = self.make(variable, start);
         if self.results.len() > MAX_NODES {
             self.results.clear();
         }
@@ -203,9 +245,9 @@ impl Guards {
     pub fn variables(&mut self, guard: Guard) -> BTreeSet<Variable> {
         let (mut found, mut seen, mut pending) = (BTreeSet::new(), HashSet::default(), vec![guard]);
         while let Some(guard) = pending.pop() {
-            if let Some((variable, edges, _)) = self.node(guard).filter(|_| seen.insert(guard)) {
-                found.insert(*variable);
-                pending.extend(edges.iter().map(|x| x.1));
+            if let Some(node) = self.node(guard).filter(|_| seen.insert(guard)) {
+                found.insert(node.variable);
+                pending.extend(self.edges(node).iter().map(|x| x.1));
             }
         }
         self.spend(seen.len() / 4);
@@ -223,21 +265,26 @@ impl Guards {
         is_free: &dyn Fn(Variable) -> bool,
         done: &mut HashMap<Guard, Guard>,
     ) -> Guard {
-        let Some((variable, edges, _)) = self.node(guard).filter(|_| !self.is_exhausted()).cloned()
-        else {
+        let Some(node) = self.node(guard).filter(|_| !self.is_exhausted()).cloned() else {
             return guard;
         };
         if let Some(&result) = done.get(&guard) {
             return result;
         }
         self.spend(1);
-        let edges = edges
-            .iter()
-            .map(|x| (x.0, self.forget_with(x.1, is_free, done)));
-        let edges: Vec<_> = edges.collect();
-        let result = match is_free(variable) {
-            true => self.any(edges.iter().map(|x| x.1)),
-            false => self.make(variable, edges),
+        let (start, mut any) = (self.drafts.len(), Guard::NEVER);
+        let is_forgotten = is_free(node.variable);
+        for position in node.edges {
+            let (bound, rest) = self.edges[position as usize];
+            let rest = self.forget_with(rest, is_free, done);
+            match is_forgotten {
+                true => any = self.or(any, rest),
+                false => self.draft(start, (bound, rest)),
+            }
+        }
+        let result = match is_forgotten {
+            true => any,
+            false => self.make(node.variable, start),
         };
         done.insert(guard, result);
         result

@@ -149,6 +149,11 @@ impl Machine<'_> {
             .zip(call.arguments)
             .flat_map(|(kind, &x)| std::iter::repeat_n(x, size(kind)));
         let slots: Vec<_> = slots.collect();
+        if let (Invocation::Static, &[input]) = (call.invocation, call.arguments)
+            && matches!(*self.logic.term(input), Term::Input(_))
+        {
+            return self.run_reader(path, method, input);
+        }
         if self.reaches_input(&path.heap, call.arguments) {
             return self.run(path, method, &slots);
         }

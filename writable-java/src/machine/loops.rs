@@ -64,9 +64,14 @@ impl Machine<'_> {
         let has_read = self.trace.steps.len() > mark.steps;
         let is_certain = first.left.is_empty();
         if let Some(start) = self.varint_start(mark.steps, again.path.guard) {
-            return self
-                .unroll_varint(method, head, first, start)
-                .inspect_err(|_| self.rewind(mark));
+            let exits = self.unroll_varint(method, head, first, start);
+            let mut exits = exits.inspect_err(|_| self.rewind(mark))?;
+            // Only a varint that is too long fails to get there, and a layout refuses that too.
+            // Left in, the tests of its bytes would be a part of every later guard.
+            if let [(_, exit)] = &mut exits[..] {
+                (exit.path.guard, self.trace.failed) = (entry.path.guard, mark.failed);
+            }
+            return Ok(exits);
         }
         if is_certain
             && !has_read

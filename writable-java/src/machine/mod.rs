@@ -92,6 +92,8 @@ pub(crate) struct Machine<'a> {
     /// The lengths of the lists whose elements they chose.
     walked: Vec<Value>,
     varint: Option<varint::Varint>,
+    /// The static methods that have been shown to do nothing but read a varint.
+    varint_readers: Vec<varint::Reader>,
     root: Option<Value>,
     /// Whether the root has been read into before.
     is_rereading: bool,
@@ -137,6 +139,7 @@ impl<'a> Machine<'a> {
             lengths: HashMap::default(),
             counters: Vec::new(),
             varint: None,
+            varint_readers: Vec::new(),
             walked: Vec::new(),
             root: None,
             is_input_stored: false,

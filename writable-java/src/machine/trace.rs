@@ -68,7 +68,7 @@ pub(crate) struct Note {
 #[derive(Clone, Copy)]
 pub(super) struct Mark {
     pub steps: usize,
-    failed: Guard,
+    pub failed: Guard,
     notes: usize,
     pub passed: usize,
     entries: usize,

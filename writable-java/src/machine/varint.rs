@@ -11,7 +11,7 @@ use writable_core::layout::Integer;
 
 use super::execute::Outcome;
 use super::loops::Exits;
-use super::{Action, Machine, Result, Step};
+use super::{Action, Machine, Path, Result, Step};
 use crate::bytecode::{Method, Operator, Width};
 use crate::logic::{Guard, Term, Value};
 
@@ -39,7 +39,54 @@ struct Case<'a> {
     known: HashMap<Value, Option<Rc<Bits>>>,
 }
 
+/// A static method that returns a varint from its input, and does nothing else.
+pub(super) struct Reader {
+    method: Rc<Method>,
+    layout: Layout,
+    width: Width,
+}
+
 impl Machine<'_> {
+    /// Follows a static method whose one parameter is the input. Proving that code reads a varint is
+    /// costly, and nested loops follow each call dozens of times, so such a method is followed once.
+    pub(super) fn run_reader(
+        &mut self,
+        path: &mut Path,
+        method: &Rc<Method>,
+        input: Value,
+    ) -> Result<Value> {
+        let mut readers = self.varint_readers.iter();
+        if let Some(reader) = readers.find(|x| Rc::ptr_eq(&x.method, method))
+            && !self.is_recovering
+        {
+            let (layout, width) = (reader.layout.clone(), reader.width);
+            let read = self.read(path, input, layout)?;
+            // The caller may go on to undo zigzag coding.
+            self.varint = Some(Varint {
+                read,
+                bytes: vec![(read, Guard::ALWAYS); MAX_BYTES],
+                plain: Some((read, width)),
+            });
+            return Ok(read);
+        }
+        let (mark, guard, heap) = (self.mark(), path.guard, self.copy(&path.heap));
+        let result = self.run(path, method, &[input])?;
+        if let Some((read, width)) = self.varint.as_ref().and_then(|x| x.plain)
+            && let Some([step]) = self.trace.steps.get(mark.steps..)
+            && (step.read, result, step.guard, path.guard) == (read, read, guard, guard)
+            && self.differences(&heap, &path.heap).is_empty()
+            && let Some(layout) = self.logic.layout(read).cloned()
+        {
+            let method = method.clone();
+            self.varint_readers.push(Reader {
+                method,
+                layout,
+                width,
+            });
+        }
+        Ok(result)
+    }
+
     /// Where the top bit of a step's byte is set, if it reads one.
     fn continues(&mut self, step: &Step) -> Option<Guard> {
         match *self.logic.layout(step.read)? {

@@ -25,6 +25,8 @@ pub(super) struct Names {
     /// The best come first, each with the values that it plainly is.
     notes: Vec<(Note, Vec<Value>)>,
     heap: Heap,
+    /// What the objects among the notes hold, as far as that has been asked.
+    contents: HashMap<Value, BTreeSet<Value>>,
 }
 
 impl Names {
@@ -51,6 +53,7 @@ impl Names {
             holders,
             notes,
             heap,
+            contents: HashMap::new(),
         }
     }
 
@@ -196,11 +199,9 @@ impl Builder<'_, '_> {
             .into_iter();
         let note = direct.cloned().or_else(|| {
             objects.find(|x| {
-                is_only(
-                    &self
-                        .machine
-                        .reach(&self.names.heap, &[x.0.value], Reach::Contents),
-                )
+                let Names { heap, contents, .. } = &mut self.names;
+                let reach = || self.machine.reach(heap, &[x.0.value], Reach::Contents);
+                is_only(contents.entry(x.0.value).or_insert_with(reach))
             })
         });
         note.map(|x| x.0.name)
