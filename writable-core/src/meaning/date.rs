@@ -5,7 +5,7 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::wire::Ordered;
-use super::{digits, split_sign, two_digits, unreadable};
+use super::{digits, put_digits, split_sign, two_digits, unreadable, write_ascii};
 use crate::{Error, Result, SortKey};
 
 /// A day, counted from 1970-01-01.
@@ -74,10 +74,16 @@ impl Date {
 
 impl fmt::Display for Date {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.year_month_day() {
-            (year @ 0..=9999, month, day) => write!(f, "{year:04}-{month:02}-{day:02}"),
-            (year, month, day) => write!(f, "{year:+05}-{month:02}-{day:02}"),
+        let (year, month, day) = self.year_month_day();
+        let mut text = *b"0000-00-00";
+        put_digits(&mut text[5..7], month as u32);
+        put_digits(&mut text[8..], day as u32);
+        if !(0..=9999).contains(&year) {
+            write!(f, "{year:+05}")?;
+            return write_ascii(f, &text[4..]);
         }
+        put_digits(&mut text[..4], year as u32);
+        write_ascii(f, &text)
     }
 }
 

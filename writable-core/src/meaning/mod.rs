@@ -36,7 +36,9 @@ pub use date::Date;
 pub use decimal::Decimal;
 pub use timestamp::Timestamp;
 
-use crate::Error;
+use core::fmt;
+
+use crate::{Error, utf8};
 
 /// The error of a `FromStr`, which quotes no more of the text than a valid one could have.
 #[cold]
@@ -60,6 +62,19 @@ fn split_sign(text: &str) -> (bool, &str) {
 /// One or more decimal digits, and nothing else.
 fn digits(text: &str) -> Option<u64> {
     text.parse().ok().filter(|_| !text.starts_with('+'))
+}
+
+/// Spells `number` with as many digits as `text` has room for. `write!` takes ten times as long.
+#[inline]
+fn put_digits(text: &mut [u8], mut number: u32) {
+    for digit in text.iter_mut().rev() {
+        (*digit, number) = (b'0' + (number % 10) as u8, number / 10);
+    }
+}
+
+#[inline]
+fn write_ascii(f: &mut fmt::Formatter<'_>, text: &[u8]) -> fmt::Result {
+    f.write_str(utf8::check(text).ok_or(fmt::Error)?)
 }
 
 /// Exactly two digits that make a number below `limit`.

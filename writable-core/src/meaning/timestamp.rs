@@ -5,7 +5,7 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::wire::Ordered;
-use super::{Date, digits, split_sign, two_digits, unreadable};
+use super::{Date, digits, put_digits, split_sign, two_digits, unreadable, write_ascii};
 use crate::layout::TimeUnit;
 use crate::{Error, Result, SortKey};
 
@@ -36,9 +36,19 @@ pub struct Timestamp {
 
 impl Timestamp {
     /// The instant that is `count` of `unit` after the start of 1970.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn from_units(count: i64, unit: TimeUnit) -> Self {
-        let per_second = unit.per_second();
+        // Dividing by a constant is several times as fast.
+        match unit {
+            TimeUnit::Seconds => Self::from_ticks(count, TimeUnit::Seconds.per_second()),
+            TimeUnit::Millis => Self::from_ticks(count, TimeUnit::Millis.per_second()),
+            TimeUnit::Micros => Self::from_ticks(count, TimeUnit::Micros.per_second()),
+            TimeUnit::Nanos => Self::from_ticks(count, TimeUnit::Nanos.per_second()),
+        }
+    }
+
+    #[inline(always)]
+    const fn from_ticks(count: i64, per_second: u32) -> Self {
         Self {
             seconds: count.div_euclid(per_second as i64),
             nanos: count.rem_euclid(per_second as i64) as u32 * (NANOS_PER_SECOND / per_second),
@@ -101,16 +111,24 @@ fn parse_offset(zone: &str) -> Option<i64> {
 
 impl fmt::Display for Timestamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let date = Date(self.seconds.div_euclid(SECONDS_PER_DAY));
-        let in_day = self.seconds.rem_euclid(SECONDS_PER_DAY);
-        let (hour, minute, second) = (in_day / 3600, in_day / 60 % 60, in_day % 60);
-        write!(f, "{date}T{hour:02}:{minute:02}:{second:02}")?;
+        Date(self.seconds.div_euclid(SECONDS_PER_DAY)).fmt(f)?;
+        let in_day = self.seconds.rem_euclid(SECONDS_PER_DAY) as u32;
+        let mut text = *b"T00:00:00.000000000Z";
+        put_digits(&mut text[1..3], in_day / 3600);
+        put_digits(&mut text[4..6], in_day / 60 % 60);
+        put_digits(&mut text[7..9], in_day % 60);
+        put_digits(&mut text[10..19], self.nanos);
+        let end = match self.nanos {
+            0 | NANOS_PER_SECOND.. => 9,
+            nanos if nanos % 1_000_000 == 0 => 13,
+            nanos if nanos % 1_000 == 0 => 16,
+            _ => 19,
+        };
+        text[end] = b'Z';
+        write_ascii(f, &text[..=end])?;
         match self.nanos {
-            0 => f.write_str("Z"),
-            nanos @ NANOS_PER_SECOND.. => write!(f, "Z plus {nanos} ns"),
-            nanos if nanos % 1_000_000 == 0 => write!(f, ".{:03}Z", nanos / 1_000_000),
-            nanos if nanos % 1_000 == 0 => write!(f, ".{:06}Z", nanos / 1_000),
-            nanos => write!(f, ".{nanos:09}Z"),
+            nanos @ NANOS_PER_SECOND.. => write!(f, " plus {nanos} ns"),
+            _ => Ok(()),
         }
     }
 }

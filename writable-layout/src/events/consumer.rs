@@ -1,5 +1,6 @@
 //! What the walk over bytes calls.
 
+use std::fmt::{Display, Write};
 use std::sync::Arc;
 
 use writable_core::meaning::{Date, Decimal, Timestamp, Uuid};
@@ -68,22 +69,22 @@ pub trait Consumer {
 
     /// An instant. By default it is a string in ISO 8601.
     fn timestamp(&mut self, value: Timestamp) -> Result<()> {
-        self.string(Str::from(&*value.to_string()))
+        self.string(Str::from(&*spelled(value)))
     }
 
     /// A day. By default it is a string in ISO 8601.
     fn date(&mut self, value: Date) -> Result<()> {
-        self.string(Str::from(&*value.to_string()))
+        self.string(Str::from(&*spelled(value)))
     }
 
     /// A decimal number. By default it is a string.
     fn decimal(&mut self, value: Decimal) -> Result<()> {
-        self.string(Str::from(&*value.to_string()))
+        self.string(Str::from(&*spelled(value)))
     }
 
     /// A UUID. By default it is a string.
     fn uuid(&mut self, value: Uuid) -> Result<()> {
-        self.string(Str::from(&*value.to_string()))
+        self.string(Str::from(&*spelled(value)))
     }
 
     /// A value that is stored with the name of its class. By default the name is dropped.
@@ -125,6 +126,13 @@ pub trait Consumer {
     fn unknown(&mut self, _encoded: &[u8], error: Error) -> Result<()> {
         Err(error)
     }
+}
+
+/// `to_string`, with room for any usual date or number from the start.
+fn spelled(value: impl Display) -> String {
+    let mut text = String::with_capacity(48);
+    write!(text, "{value}").expect("a string takes any text");
+    text
 }
 
 /// How much of a value a consumer of this crate needs.
