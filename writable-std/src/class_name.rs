@@ -3,6 +3,7 @@
 use std::borrow::{Borrow, Cow};
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::mem;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -57,13 +58,17 @@ impl ClassName {
     /// assert!(!["", "a..B", "a.B c", "7"].into_iter().any(ClassName::is_valid));
     /// ```
     pub fn is_valid(name: &str) -> bool {
-        let in_word = |c: char| match c.is_ascii() {
-            true => c.is_ascii_alphanumeric() || matches!(c, '_' | '$' | '-'),
-            false => !c.is_control() && !c.is_whitespace() && c != char::REPLACEMENT_CHARACTER,
+        let mut starts_word = true;
+        let is_next = |c: char| {
+            let was_start = mem::replace(&mut starts_word, c == '.');
+            match c {
+                'a'..='z' | 'A'..='Z' | '_' | '$' => true,
+                '0'..='9' | '-' | '.' => !was_start,
+                '\0'..='\x7f' | char::REPLACEMENT_CHARACTER => false,
+                _ => !c.is_control() && !c.is_whitespace(),
+            }
         };
-        name.split('.').all(|word| {
-            word.starts_with(|c| !matches!(c, '0'..='9' | '-')) && word.chars().all(in_word)
-        })
+        name.chars().all(is_next) && !starts_word
     }
 
     /// A name from the input, which may be an array's. One that no class could have is an error:

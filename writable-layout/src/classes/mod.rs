@@ -1,15 +1,18 @@
 //! From the name of a class to its layout.
 
+mod cache;
 mod link;
 mod look_up;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
-use std::sync::{Arc, LazyLock, RwLock};
+use std::sync::{Arc, LazyLock};
 
 use writable_core::{Layout, Options};
 use writable_std::{Class, ClassLoader, ClassName, Registry};
 
+use cache::{Cache, Loaded};
 pub use look_up::{Found, look_up};
 
 use crate::error::shown;
@@ -100,10 +103,8 @@ pub struct Classes {
     sources: Vec<Arc<dyn ClassSource>>,
     skips_catalogue: bool,
     bytes_are_text: bool,
-    loaded: Arc<RwLock<HashMap<String, Loaded>>>,
+    loaded: Arc<Cache>,
 }
-
-type Loaded = Result<Option<(Class, Origin)>>;
 
 impl Classes {
     /// Hadoop's classes and the catalogue.
@@ -276,26 +277,9 @@ impl Classes {
     }
 
     fn load(&self, class: &str) -> Loaded {
-        /// Class names come from the input, so the cache of unknown ones must be bounded.
-        const MAX_LOADED: usize = 4096;
-
-        if let Some(loaded) = self
-            .loaded
-            .read()
-            .ok()
-            .and_then(|all| all.get(class).cloned())
-        {
-            return loaded;
-        }
-        let loaded = self
-            .definition(class)
-            .and_then(|found| found.map(|x| self.run(x)).transpose());
-        if let Ok(mut all) = self.loaded.write()
-            && (all.len() < MAX_LOADED || matches!(loaded, Ok(Some(_))))
-        {
-            all.insert(class.into(), loaded.clone());
-        }
-        loaded
+        self.loaded.get_or_load(class, || {
+            self.definition(class)?.map(|x| self.run(x)).transpose()
+        })
     }
 
     fn run(&self, definition: Definition) -> Result<(Class, Origin)> {
@@ -314,8 +298,13 @@ impl Classes {
 }
 
 impl ClassLoader for Classes {
-    fn load(&self, class: &str) -> Option<Class> {
-        Some(Self::load(self, class).ok()??.0)
+    fn load(&self, class: &str) -> Option<Cow<'_, Class>> {
+        if let Some(member) = self.loaded.member(class) {
+            return Some(Cow::Borrowed(member));
+        }
+        let (class, _) = Self::load(self, class).ok()??;
+        self.loaded.add_member(&class);
+        Some(Cow::Owned(class))
     }
 }
 

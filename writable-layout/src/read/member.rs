@@ -1,6 +1,7 @@
 //! A value of a class that the bytes name: in a map, a tuple, an object or an `instance`.
 
 use std::borrow::Cow;
+use std::ops::Deref;
 use std::sync::LazyLock;
 
 use writable_core::{Cursor, Error, ErrorKind, Input, Options, Result};
@@ -28,8 +29,24 @@ pub(crate) fn builtin_plan(builtin: Builtin) -> &'static Program {
 
 pub(crate) enum Member<'o> {
     Builtin(Builtin),
-    /// In a box, because a member is moved for every key and value of a map.
-    Other(Box<Cow<'o, Class>>),
+    Other(Held<'o>),
+}
+
+/// A `Cow` that is small, because a member is moved for every key and value of a map.
+pub(crate) enum Held<'o> {
+    Borrowed(&'o Class),
+    Owned(Box<Class>),
+}
+
+impl Deref for Held<'_> {
+    type Target = Class;
+
+    fn deref(&self) -> &Class {
+        match self {
+            Self::Borrowed(class) => class,
+            Self::Owned(class) => class,
+        }
+    }
 }
 
 impl<'o> Member<'o> {
@@ -37,9 +54,10 @@ impl<'o> Member<'o> {
     pub fn named(name: &str, options: &'o Options) -> Result<Self> {
         match Builtin::named(name.as_bytes()) {
             Some(builtin) => Ok(Self::Builtin(builtin)),
-            None => Registry::of(options)
-                .load(name)
-                .map(|class| Self::Other(Box::new(class))),
+            None => Ok(Self::Other(match Registry::of(options).load(name)? {
+                Cow::Borrowed(class) => Held::Borrowed(class),
+                Cow::Owned(class) => Held::Owned(Box::new(class)),
+            })),
         }
     }
 

@@ -178,14 +178,14 @@ impl Registry {
 
     fn find(&self, name: &str) -> Option<Cow<'_, Class>> {
         let registered = self.classes.get(name).map(Cow::Borrowed);
-        registered.or_else(|| self.loader.as_ref()?.load(name).map(Cow::Owned))
+        registered.or_else(|| self.loader.as_ref()?.load(name))
     }
 }
 
 /// Supplies a [`Registry`] with classes when they are first needed.
 pub trait ClassLoader: Any + Debug + Send + Sync {
     /// The class of this name, if the loader can supply it.
-    fn load(&self, class: &str) -> Option<Class>;
+    fn load(&self, class: &str) -> Option<Cow<'_, Class>>;
 }
 
 impl Default for Registry {
