@@ -21,7 +21,7 @@ pub fn encode(mut value: u64) -> ([u8; 10], usize) {
 }
 
 /// Reads a number that must fit in `bits` bits, which is 32 or 64.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn read<'de>(input: &mut impl Input<'de>, bits: u32) -> Result<u64> {
     let offset = input.offset();
     let (mut value, mut shift) = (0, 0);

@@ -60,7 +60,7 @@ pub trait InputState {
 macro_rules! read_numbers {
     ($($method:ident -> $type:ty: $java:literal;)*) => {$(
         #[doc = concat!("`", $java, "`.")]
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $method(&mut self) -> Result<$type> {
             self.read_bytes(size_of::<$type>()).map(BigEndian::$method)
         }
@@ -113,19 +113,19 @@ pub trait Input<'de>: InputState + Sized {
     }
 
     /// `readUnsignedByte`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_u8(&mut self) -> Result<u8> {
         self.read_bytes(1).map(|bytes| bytes[0])
     }
 
     /// `readByte`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_i8(&mut self) -> Result<i8> {
         self.read_u8().map(u8::cast_signed)
     }
 
     /// `readBoolean`: any byte but zero is true.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_bool(&mut self) -> Result<bool> {
         self.read_u8().map(|byte| byte != 0)
     }
@@ -279,7 +279,7 @@ pub trait Input<'de>: InputState + Sized {
     }
 
     /// Charges room for `count` dynamic values of type `T` to [`Options::max_value_memory`].
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn count_memory<T>(&mut self, count: usize) -> Result<()> {
         let limit = self.options().max_value_memory;
         let total = (self.usage().memory).saturating_add(count.saturating_mul(size_of::<T>()));

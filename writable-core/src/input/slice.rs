@@ -225,12 +225,12 @@ fn decode_vlong(bytes: &[u8], offset: usize) -> Result<(i64, usize)> {
 }
 
 impl<'de> Input<'de> for SliceInput<'de, '_> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_bytes(&mut self, len: usize) -> Result<&[u8]> {
         self.read_borrowed(len)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_borrowed(&mut self, len: usize) -> Result<&'de [u8]> {
         let Some((bytes, rest)) = self.rest.split_at_checked(len) else {
             return Err(self.ends_before(len));

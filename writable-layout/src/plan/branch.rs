@@ -3,12 +3,14 @@
 use writable_core::layout::Comparison;
 use writable_core::{Cursor, Input, Result};
 
-use super::{Node, Op, Slot, Slots};
+use super::{Interval, Node, Op, Slot, Slots};
 
 /// `T if condition else U`.
 #[derive(Debug)]
 pub(crate) struct Branch {
     pub test: Test,
+    /// Whether the test depends on where the record ends.
+    pub asks_for_more: bool,
     pub then: Node,
     pub otherwise: Option<Node>,
     /// The encoded value that `then` compares as when it is absent.
@@ -21,7 +23,7 @@ pub(crate) struct Branch {
 
 impl Branch {
     /// The branch that is on the wire.
-    #[inline]
+    #[inline(always)]
     pub fn choose(&self, holds: bool, slots: &Slots) -> Option<&Node> {
         if let (false, Some((slot, value))) = (holds, self.slot) {
             slots[slot].set(value);
@@ -32,13 +34,10 @@ impl Branch {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, input: &Cursor<'_>, slots: &Slots) -> Result<Option<&Node>> {
-        let holds = match self.test {
-            Test::Compare { .. } => self.test.holds(slots, false),
-            _ => (self.test).holds(slots, self.test.asks_for_more() && input.remaining()? > 0),
-        };
-        Ok(self.choose(holds, slots))
+        let has_more = self.asks_for_more && input.remaining()? > 0;
+        Ok(self.choose(self.test.holds(slots, has_more), slots))
     }
 }
 
@@ -48,7 +47,7 @@ impl Node {
     #[inline]
     pub fn as_element(&self, slots: &Slots) -> &Self {
         match &self.op {
-            Op::If(branch) if matches!(branch.test, Test::Compare { .. }) => branch
+            Op::If(branch) if !branch.asks_for_more => branch
                 .choose(branch.test.holds(slots, false), slots)
                 .unwrap_or(self),
             _ => self,
@@ -58,41 +57,58 @@ impl Node {
 
 /// A condition, with its fields resolved.
 #[derive(Debug)]
+#[repr(u8)]
 pub(crate) enum Test {
-    Compare {
-        slot: Slot,
-        mask: i64,
-        comparison: Comparison,
-        value: i64,
-    },
-    /// A test of a version that cannot vary.
+    Compare(Compare),
+    /// One that cannot vary, such as a test of the only version.
     Known(bool),
     More,
     All(Vec<Test>),
     Any(Vec<Test>),
 }
 
+/// A test of some bits of an earlier field.
+#[derive(Debug)]
+pub(crate) struct Compare {
+    slot: Slot,
+    mask: i64,
+    passing: Interval,
+}
+
 impl Test {
-    #[inline]
-    pub fn holds(&self, slots: &Slots, has_more: bool) -> bool {
-        match *self {
-            Self::Compare {
+    pub fn compare(slot: Slot, mask: i64, comparison: Comparison, value: i64) -> Self {
+        match Interval::where_holds(comparison, value) {
+            Some(passing) => Self::Compare(Compare {
                 slot,
                 mask,
-                comparison,
-                value,
-            } => comparison.holds(slots[slot].get() & mask, value),
-            Self::Known(holds) => holds,
+                passing,
+            }),
+            None => Self::Known(false),
+        }
+    }
+
+    #[inline(always)]
+    pub fn holds(&self, slots: &Slots, has_more: bool) -> bool {
+        match self {
+            Self::Compare(test) => test.passing.contains(slots[test.slot].get() & test.mask),
+            _ => self.other_holds(slots, has_more),
+        }
+    }
+
+    fn other_holds(&self, slots: &Slots, has_more: bool) -> bool {
+        match self {
+            Self::Compare(_) => unreachable!("the caller tests these"),
+            Self::Known(holds) => *holds,
             Self::More => has_more,
-            Self::All(ref tests) => tests.iter().all(|test| test.holds(slots, has_more)),
-            Self::Any(ref tests) => tests.iter().any(|test| test.holds(slots, has_more)),
+            Self::All(tests) => tests.iter().all(|test| test.holds(slots, has_more)),
+            Self::Any(tests) => tests.iter().any(|test| test.holds(slots, has_more)),
         }
     }
 
     pub fn asks_for_more(&self) -> bool {
         match self {
             Self::More => true,
-            Self::Compare { .. } | Self::Known(_) => false,
+            Self::Compare(_) | Self::Known(_) => false,
             Self::All(tests) | Self::Any(tests) => tests.iter().any(Self::asks_for_more),
         }
     }

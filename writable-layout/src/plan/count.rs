@@ -26,6 +26,17 @@ pub(crate) enum Len {
     Until(u8),
 }
 
+impl Len {
+    /// The count, if `input` could hold so many elements of at least `min_len` bytes, and else 0.
+    #[inline]
+    pub fn plausible(self, min_len: usize, input: &Cursor<'_>) -> usize {
+        match self {
+            Self::Known(len) if len.saturating_mul(min_len.max(1)) <= input.rest().len() => len,
+            _ => 0,
+        }
+    }
+}
+
 impl Count {
     pub const INT: Self = Self::Prefix(Integer::Int);
 
@@ -43,7 +54,7 @@ impl Count {
     }
 
     /// Reads a count of elements. `None` is null.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read(self, input: &mut Cursor<'_>, slots: &Slots) -> Result<Option<Len>> {
         let offset = input.offset();
         let count = match self {
@@ -67,7 +78,7 @@ impl Count {
     }
 
     /// Reads a count of bytes. `None` is null.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_size(self, input: &mut Cursor<'_>, slots: &Slots) -> Result<Option<usize>> {
         Ok(self.read(input, slots)?.map(|len| match len {
             Len::Known(len) => len,
@@ -109,7 +120,7 @@ impl Repeat {
 
     /// Calls `read` for each element, with the checks that derived code makes. Under `SKIPS`, one
     /// element that has no bytes stands for them all.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn each<'de, const SKIPS: bool>(
         &self,
         len: Len,

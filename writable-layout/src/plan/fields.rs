@@ -5,13 +5,15 @@ use std::sync::Arc;
 use writable_core::layout::Integer;
 use writable_core::{Cursor, Error, ErrorKind, Input, Result};
 
-use super::{Names, Node, Slot, Slots};
+use super::{Names, Node, Scalar, Slot, Slots};
 
 /// The fields of a struct or variant, as a format sees them.
 #[derive(Debug)]
 pub struct FieldList {
     pub(crate) all: Vec<Field>,
     pub(crate) names: Names,
+    /// What each field is, if they are all scalars, as most are.
+    pub(crate) scalars: Option<Box<[Scalar]>>,
     pub(crate) is_named: bool,
     /// The positions of the fields in the order that they are compared, if that is not their own.
     pub(crate) ranked: Option<Vec<usize>>,

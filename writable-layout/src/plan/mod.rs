@@ -4,6 +4,7 @@ mod branch;
 mod compile;
 mod count;
 mod fields;
+mod interval;
 mod names;
 mod number;
 mod scalar;
@@ -18,8 +19,9 @@ pub(crate) use compile::compile;
 pub(crate) use count::{Count, Len, Repeat};
 pub(crate) use fields::{Field, Tag, Union};
 pub use fields::{FieldList, FieldName};
+pub(crate) use interval::Interval;
 pub(crate) use names::Names;
-pub(crate) use number::{Framed, Marker, MarkerCheck, Number, Version};
+pub(crate) use number::{Framed, Marker, MarkerCheck, Number, Shape, Version};
 pub(crate) use scalar::{Container, Scalar, with_scalar};
 pub(crate) use slots::{Slot, Slots, with_slots};
 

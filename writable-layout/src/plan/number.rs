@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use writable_core::layout::{Integer, Meaning, Versions};
+use writable_core::layout::{Integer, Meaning, TimeUnit, Versions};
 use writable_core::{Cursor, Error, ErrorKind, Input, Result};
 
-use super::{Node, Slot, Slots};
+use super::{Interval, Node, Slot, Slots};
 use crate::events::IntegerType;
 
 #[derive(Debug)]
@@ -14,14 +14,88 @@ pub(crate) struct Number {
     /// `None` for an unsigned number of 64 bits.
     pub kind: Option<IntegerType>,
     pub meaning: Option<Meaning>,
-    pub range: Option<(i64, i64)>,
+    /// What the integer can hold.
+    pub width: Interval,
+    /// What the layout allows.
+    pub range: Interval,
     /// Where the running sum of a `delta` is kept.
     pub sum: Option<Slot>,
     /// Where later fields find it.
     pub slot: Option<Slot>,
+    pub shape: Shape,
+}
+
+/// The commonest kinds of [`Number`], which are read by copies of the code that are compiled for
+/// them alone. That takes a third off the time to decode a sparse vector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    /// [`Number::VARINT`], with or without a running sum.
+    VarInt,
+    /// [`Number::MILLIS`].
+    Millis,
+    Other,
 }
 
 impl Number {
+    pub const VARINT: Self = Self::plain(Integer::VarInt);
+    pub const MILLIS: Self = Self {
+        meaning: Some(Meaning::Timestamp(TimeUnit::Millis)),
+        shape: Shape::Millis,
+        ..Self::plain(Integer::Long)
+    };
+
+    pub const fn plain(integer: Integer) -> Self {
+        let (least, most) = (*integer.range().start(), *integer.range().end());
+        let kind = match integer {
+            Integer::Char => Some(IntegerType::Char),
+            Integer::VInt => Some(IntegerType::VInt),
+            Integer::VLong => Some(IntegerType::VLong),
+            Integer::UnsignedByte => Some(IntegerType::UnsignedByte),
+            _ if least < 0 && most <= i8::MAX as i128 => Some(IntegerType::Byte),
+            _ if most <= i16::MAX as i128 => Some(IntegerType::Short),
+            _ if most <= i32::MAX as i128 => Some(IntegerType::Int),
+            _ if most <= i64::MAX as i128 => Some(IntegerType::Long),
+            _ => None,
+        };
+        Self {
+            integer,
+            kind,
+            meaning: None,
+            width: Interval::of(integer),
+            range: Interval::ALL,
+            sum: None,
+            slot: None,
+            shape: if matches!(integer, Integer::VarInt) {
+                Shape::VarInt
+            } else {
+                Shape::Other
+            },
+        }
+    }
+
+    pub fn within(self, range: Interval) -> Self {
+        Self {
+            range,
+            shape: Shape::Other,
+            ..self
+        }
+    }
+
+    pub fn meaning(self, meaning: Meaning) -> Self {
+        match (self.integer, Some(meaning)) {
+            (Integer::Long, meaning) if meaning == Self::MILLIS.meaning => Self::MILLIS,
+            (_, meaning) => Self {
+                meaning,
+                shape: Shape::Other,
+                ..self
+            },
+        }
+    }
+
+    pub fn keep_in(&mut self, slot: Slot) {
+        (self.slot, self.shape) = (Some(slot), Shape::Other);
+    }
+
     /// Reads it. With `is_replay` it has been read before, and is in the running sum already.
     #[inline(always)]
     pub fn read(&self, input: &mut Cursor<'_>, slots: &Slots, is_replay: bool) -> Result<i64> {
@@ -29,7 +103,7 @@ impl Number {
         let mut value = self.integer.read(input)?;
         if let Some(sum) = self.sum {
             let step = if is_replay { 0 } else { value };
-            value = self.integer.wrap(slots[sum].get().wrapping_add(step));
+            value = self.width.wrap(slots[sum].get().wrapping_add(step));
         }
         self.keep(value, slots).map_err(|error| error.at(offset))
     }
@@ -37,17 +111,27 @@ impl Number {
     /// Checks a value, and keeps it for the parts that depend on it.
     #[inline(always)]
     pub fn keep(&self, value: i64, slots: &Slots) -> Result<i64> {
-        if let Some((least, most)) = self.range {
-            let (found, least, most) = (self.integer.widen(value), least.into(), most.into());
-            if !(least..=most).contains(&found) {
-                return Err(ErrorKind::OutOfRange { found, least, most }.into());
-            }
+        if !self.range.contains(value) {
+            return Err(out_of_range(self.integer, self.range, value));
         }
-        for slot in [self.sum, self.slot].into_iter().flatten() {
+        if let Some(sum) = self.sum {
+            slots[sum].set(value);
+        }
+        if let Some(slot) = self.slot {
             slots[slot].set(value);
         }
         Ok(value)
     }
+}
+
+#[cold]
+fn out_of_range(integer: Integer, range: Interval, value: i64) -> Error {
+    let (least, most) = range.ends();
+    Error::new(ErrorKind::OutOfRange {
+        found: integer.widen(value),
+        least: least.into(),
+        most: most.into(),
+    })
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +143,7 @@ pub(crate) struct Version {
 
 impl Version {
     /// Reads and checks it. One that is not written has been found already.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read(&self, input: &mut Cursor<'_>, slots: &Slots) -> Result<i64> {
         let offset = input.offset();
         let version = match (self.versions.integer, self.slot) {
@@ -70,7 +154,7 @@ impl Version {
     }
 
     /// Checks a version, and keeps it for the conditions on it.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn keep(&self, version: i64, slots: &Slots) -> Result<i64> {
         if !self.versions.contains(version) {
             return Err(self.mismatch(version));
@@ -132,7 +216,7 @@ impl Marker {
         markers.iter().try_for_each(read)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(&self, input: &mut Cursor<'_>) -> Result<()> {
         let offset = input.offset();
         let error = match self.check {

@@ -36,11 +36,17 @@ macro_rules! descend {
     () => {
         #[inline]
         fn list(&mut self, items: Items<'_, '_>) -> Result<()> {
-            items.run::<true>(|_, item| item.feed(self))
+            items.run::<true>(
+                #[inline(always)]
+                |_, item| item.feed(self),
+            )
         }
 
         fn map(&mut self, entries: Entries<'_, '_>) -> Result<()> {
-            entries.run::<true>(|_, _, half| half.feed(self))
+            entries.run::<true>(
+                #[inline(always)]
+                |_, _, half| half.feed(self),
+            )
         }
 
         #[inline]

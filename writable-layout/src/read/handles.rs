@@ -50,6 +50,7 @@ impl<'a, 'de> Part<'a, 'de> {
     pub fn feed<C: Consumer>(self, consumer: &mut C) -> Result<()> {
         match self.what {
             What::Node(node) => walk(node, self.input, self.frame, consumer),
+            What::Scalar(scalar) => super::walk_scalar(scalar, self.input, consumer),
             _ => self.feed_other(consumer),
         }
     }
@@ -58,8 +59,7 @@ impl<'a, 'de> Part<'a, 'de> {
     fn feed_other<C: Consumer>(self, consumer: &mut C) -> Result<()> {
         let Self { what, input, frame } = self;
         match what {
-            What::Node(node) => walk_any(node, input, frame, consumer),
-            What::Scalar(scalar) => super::walk_scalar(scalar, input, consumer),
+            What::Node(_) | What::Scalar(_) => unreachable!("the caller feeds these"),
             What::Contents(node) => contents(node, input, frame, consumer),
             What::Instance(member) => {
                 let value = Part::new(What::Member(member), input, frame);
@@ -149,7 +149,17 @@ impl<'a, 'de> Fields<'a, 'de> {
         targets: impl IntoIterator<Item = T>,
         mut visit: impl FnMut(&'a FieldName, T, Part<'_, 'de>) -> Result<()>,
     ) -> Result<()> {
-        for (field, target) in self.list.all.iter().zip(targets) {
+        let fields = self.list.all.iter().zip(targets);
+        // In a loop of their own, scalars have the registers to themselves.
+        if let Some(scalars) = &self.list.scalars {
+            for ((field, target), scalar) in fields.zip(scalars) {
+                let part = Part::new(What::Scalar(*scalar), self.input, self.frame);
+                visit(&field.name, target, part)
+                    .map_err(|error| error.in_field(&field.name.name))?;
+            }
+            return Ok(());
+        }
+        for (field, target) in fields {
             let part = Part::new(What::Node(&field.node), self.input, self.frame);
             visit(&field.name, target, part).map_err(|error| error.in_field(&field.name.name))?;
         }
@@ -238,8 +248,7 @@ impl<'a, 'de> Items<'a, 'de> {
             ItemSource::Nodes(repeat, _) => repeat.min_len,
             _ => 1,
         };
-        let fits = |len: &usize| len.saturating_mul(each.max(1)) <= self.input.rest().len();
-        self.claimed_len().filter(fits).unwrap_or(0)
+        self.len.plausible(each, self.input)
     }
 
     /// Calls `visit` with each element and its index.
@@ -353,6 +362,15 @@ impl<'a, 'de> Entries<'a, 'de> {
         }
     }
 
+    /// How many entries the bytes claim, if those that are left could hold so many.
+    #[inline]
+    pub(crate) fn plausible_len(&self) -> usize {
+        match self.source {
+            EntrySource::Nodes(repeat, _, len) => len.plausible(repeat.min_len, self.input),
+            EntrySource::Labelled(_) => 0,
+        }
+    }
+
     /// Has a `MapWritable`'s entries come in the order that Java prints them, from an object that
     /// has held as many as `most_entries`. Other maps are left as they are.
     pub fn in_hash_order(self, most_entries: usize) -> Self {
@@ -411,14 +429,20 @@ impl<'a, 'de> Entries<'a, 'de> {
         match self.source {
             EntrySource::Nodes(repeat, halves, len) => {
                 let [key, value] = halves.each_ref().map(|half| half.as_element(frame.slots));
-                repeat.each::<SKIPS>(len, input, frame.slots, |input, index| {
-                    visit(index, Half::Key, Part::new(What::Node(key), input, frame))?;
-                    visit(
-                        index,
-                        Half::Value,
-                        Part::new(What::Node(value), input, frame),
-                    )
-                })
+                repeat.each::<SKIPS>(
+                    len,
+                    input,
+                    frame.slots,
+                    #[inline(always)]
+                    |input, index| {
+                        visit(index, Half::Key, Part::new(What::Node(key), input, frame))?;
+                        visit(
+                            index,
+                            Half::Value,
+                            Part::new(What::Node(value), input, frame),
+                        )
+                    },
+                )
             }
             EntrySource::Labelled(head) => head.each(self.hash_order, input, frame, &mut visit),
         }

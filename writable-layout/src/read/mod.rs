@@ -2,98 +2,27 @@
 
 mod check;
 mod container;
+mod frame;
 mod handles;
 mod map;
 mod member;
 mod object;
+mod scalar;
 
-use writable_core::encoding::{Decode, HiveDecimal, HiveTimestamp, SqoopDecimal, SqoopTimestamp};
-use writable_core::layout::Meaning;
-use writable_core::meaning::{Date, Decimal, Timestamp, Uuid};
-use writable_core::{Cursor, Error, Input, Result, modified_utf8};
+use writable_core::{Cursor, Input, Result};
 use writable_std::wire::compressed;
 
 pub(crate) use check::{Skip, Validate, ignore_scalars};
+pub(crate) use frame::Frame;
 pub(crate) use handles::What;
 pub use handles::{Entries, Fields, Items, Part, Variant};
 use handles::{EntrySource, ItemSource};
 pub(crate) use map::merges_with_its_copy;
 pub(crate) use member::{Member, builtin_plan};
+use scalar::{counted_string, gzip, walk_number, walk_scalar};
 
-use crate::events::{Consumer, IntegerType, Interest, Str};
-use crate::plan::{self, Charset, Count, Len, Marker, Node, Number, Op, Program, Scalar, Slots};
-use crate::plan::{Stringy, Version, with_slots};
-
-/// The state of the walk within one class.
-#[derive(Clone, Copy)]
-pub(crate) struct Frame<'a> {
-    pub program: &'a Program,
-    pub slots: &'a Slots,
-    /// Nothing follows the class in the record.
-    pub is_last: bool,
-    /// The bytes have been read once, so a `delta` outside any list here is in its sum already.
-    pub is_replay: bool,
-    /// How many `fit` versions are being tried around it.
-    pub tries: u8,
-    /// It is inside a named class, and not the layout's root.
-    pub is_inside: bool,
-}
-
-impl<'a> Frame<'a> {
-    #[inline(always)]
-    pub fn root(program: &'a Program, slots: &'a Slots) -> Self {
-        Self {
-            program,
-            slots,
-            is_last: true,
-            is_replay: false,
-            tries: 0,
-            is_inside: false,
-        }
-    }
-
-    /// The frame of a class inside a container.
-    pub fn member(program: &'a Program, slots: &'a Slots, tries: u8) -> Self {
-        Self {
-            is_last: false,
-            is_inside: true,
-            tries,
-            ..Self::root(program, slots)
-        }
-    }
-
-    /// Runs `read` on the root of the class that `node` calls, in a frame of its own.
-    pub fn call<'de>(
-        &self,
-        node: &Node,
-        call: plan::Call,
-        input: &mut Cursor<'de>,
-        read: &mut dyn FnMut(&Node, &mut Cursor<'de>, &Frame<'_>) -> Result<()>,
-    ) -> Result<()> {
-        let class = &self.program.classes[call.class];
-        with_slots(class.slots, |slots| {
-            let frame = Frame {
-                slots,
-                is_last: self.is_last && node.is_last,
-                is_replay: false,
-                is_inside: true,
-                ..*self
-            };
-            plan::nested(call.levels, input, &mut |input| {
-                read(&class.root, input, &frame)
-            })
-        })
-    }
-
-    /// The frame for the elements of a list, which are read afresh.
-    #[inline(always)]
-    pub fn in_list(&self) -> Self {
-        Self {
-            is_replay: false,
-            ..*self
-        }
-    }
-}
+use crate::events::{Consumer, IntegerType, Interest};
+use crate::plan::{Len, Marker, Node, Op, Program, Version, with_slots};
 
 /// Gives `consumer` one value of a whole layout.
 #[inline(always)]
@@ -121,7 +50,7 @@ fn walk_framed<C: Consumer>(
             let frame = Frame::root(program, slots);
             match &program.root.op {
                 Op::Struct(list) => consumer.fields(Fields::new(list, input, &frame)),
-                _ => walk_composite(&program.root, input, &frame, consumer),
+                _ => walk_any(&program.root, input, &frame, consumer),
             }
         },
     )
@@ -132,29 +61,15 @@ pub(crate) fn skip(node: &Node, input: &mut Cursor<'_>, frame: &Frame<'_>) -> Re
     walk(node, input, frame, &mut Skip)
 }
 
+/// Scalars and conditions, which make up most of a real class, are read in the caller's loop.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn walk<C: Consumer>(
-    node: &Node,
-    input: &mut Cursor<'_>,
-    frame: &Frame<'_>,
-    consumer: &mut C,
-) -> Result<()> {
-    match node.op {
-        Op::Scalar(scalar) => walk_scalar(scalar, input, consumer),
-        _ => walk_any(node, input, frame, consumer),
-    }
-}
-
-/// Keeps the scalars' code out of its callers. Real classes are full of conditions and counts, which
-/// need none of the stack that `walk_composite` sets up.
-#[inline(never)]
-fn walk_any<C: Consumer>(
     mut node: &Node,
     input: &mut Cursor<'_>,
     frame: &Frame<'_>,
     consumer: &mut C,
 ) -> Result<()> {
-    while let Op::If(branch) = &node.op {
+    if let Op::If(branch) = &node.op {
         match branch.read(input, frame.slots)? {
             Some(chosen) => node = chosen,
             None => return consumer.absent(),
@@ -167,86 +82,18 @@ fn walk_any<C: Consumer>(
     }
 }
 
-/// The commonest scalars are read in the caller's loop.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn walk_scalar<C: Consumer>(
-    scalar: Scalar,
-    input: &mut Cursor<'_>,
-    consumer: &mut C,
-) -> Result<()> {
-    match scalar {
-        Scalar::Text => {
-            let len = input.read_vint_len()?;
-            string(Charset::Text, len, input, consumer)
-        }
-        Scalar::Int => consumer.integer(input.read_i32()?.into(), IntegerType::Int),
-        Scalar::Long => consumer.integer(input.read_i64()?, IntegerType::Long),
-        Scalar::VLong => consumer.integer(input.read_vlong()?, IntegerType::VLong),
-        Scalar::Byte => consumer.integer(input.read_i8()?.into(), IntegerType::Byte),
-        Scalar::Boolean => consumer.boolean(input.read_bool()?),
-        Scalar::Float => consumer.float(input.read_f32()?),
-        Scalar::Double => consumer.double(input.read_f64()?),
-        _ => walk_rare_scalar(scalar, input, consumer),
-    }
-}
-
+/// Keeps the scalars' code out of its callers.
 #[inline(never)]
-fn walk_rare_scalar<C: Consumer>(
-    scalar: Scalar,
+fn walk_any<C: Consumer>(
+    node: &Node,
     input: &mut Cursor<'_>,
+    frame: &Frame<'_>,
     consumer: &mut C,
 ) -> Result<()> {
-    match scalar {
-        Scalar::Text
-        | Scalar::Int
-        | Scalar::Long
-        | Scalar::VLong
-        | Scalar::Byte
-        | Scalar::Boolean
-        | Scalar::Float
-        | Scalar::Double => unreachable!("the caller reads these"),
-        Scalar::Null => consumer.null(),
-        Scalar::UnsignedByte => {
-            consumer.integer(input.read_u8()?.into(), IntegerType::UnsignedByte)
-        }
-        Scalar::Short => consumer.integer(input.read_i16()?.into(), IntegerType::Short),
-        Scalar::Char => consumer.integer(input.read_u16()?.into(), IntegerType::Char),
-        Scalar::VInt => consumer.integer(input.read_vint()?.into(), IntegerType::VInt),
-        Scalar::Bytes => {
-            let len = input.read_len()?;
-            consumer.bytes(input.read_bytes(len)?)
-        }
-        Scalar::Utf => string(Charset::Modified, input.read_u16()?.into(), input, consumer),
-        Scalar::Utf8 => string(Charset::Old, input.read_u16()?.into(), input, consumer),
-        Scalar::TextString => string(Charset::Standard, input.read_vint_len()?, input, consumer),
-        Scalar::UtilsString => match input.read_nullable_len()? {
-            Some(len) => string(Charset::Standard, len, input, consumer),
-            None => consumer.absent(),
-        },
-        Scalar::Md5 => consumer.md5(&input.read_array()?),
-        Scalar::Uuid => consumer.uuid(Uuid(input.read_array()?)),
-        Scalar::SqoopTimestamp => consumer.timestamp(SqoopTimestamp::decode(input)?),
-        Scalar::HiveTimestamp => consumer.timestamp(HiveTimestamp::decode(input)?),
-        Scalar::SqoopDecimal => consumer.decimal(SqoopDecimal::decode(input)?),
-        Scalar::HiveDecimal => consumer.decimal(HiveDecimal::decode(input)?),
-    }
+    walk(node, input, frame, consumer)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn string<C: Consumer>(
-    charset: Charset,
-    len: usize,
-    input: &mut Cursor<'_>,
-    consumer: &mut C,
-) -> Result<()> {
-    let offset = input.offset();
-    let bytes = input.read_borrowed(len)?;
-    if charset == Charset::Modified && C::INTEREST != Interest::Extent {
-        modified_utf8::check(bytes, offset)?;
-    }
-    consumer.string(Str::new(bytes, charset, offset))
-}
-
+/// The parts that need little stack. The others would have it set up for every one.
 #[inline(never)]
 fn walk_composite<C: Consumer>(
     node: &Node,
@@ -254,16 +101,38 @@ fn walk_composite<C: Consumer>(
     frame: &Frame<'_>,
     consumer: &mut C,
 ) -> Result<()> {
-    let slots = frame.slots;
     match &node.op {
         Op::Scalar(_) | Op::Number(_) | Op::If(_) => walk_any(node, input, frame, consumer),
         Op::Flag(slot) => {
             let flag = input.read_bool()?;
-            slots[*slot].set(flag.into());
+            frame.slots[*slot].set(flag.into());
             consumer.boolean(flag)
         }
-        Op::Version(version) => consumer.integer(version.read(input, slots)?, IntegerType::Int),
+        Op::Version(version) => {
+            consumer.integer(version.read(input, frame.slots)?, IntegerType::Int)
+        }
         Op::String(count, kind) => counted_string(*count, kind, input, frame, consumer),
+        Op::Option { present, .. } if input.read_bool()? != *present => consumer.absent(),
+        Op::Option { item, .. } if !item.can_be_null => walk_any(item, input, frame, consumer),
+        _ => walk_nested(node, input, frame, consumer),
+    }
+}
+
+#[inline(never)]
+fn walk_nested<C: Consumer>(
+    node: &Node,
+    input: &mut Cursor<'_>,
+    frame: &Frame<'_>,
+    consumer: &mut C,
+) -> Result<()> {
+    let slots = frame.slots;
+    match &node.op {
+        Op::Scalar(_)
+        | Op::Number(_)
+        | Op::If(_)
+        | Op::Flag(_)
+        | Op::Version(_)
+        | Op::String(..) => unreachable!("the callers read these"),
         Op::Gzip { is_string } => gzip(*is_string, input, consumer),
         Op::Container(..) => consumer.container(Part::new(What::Contents(node), input, frame)),
         Op::Instance(count, _) => member::instance(node, *count, input, frame, consumer),
@@ -301,14 +170,13 @@ fn walk_composite<C: Consumer>(
             }
             None => consumer.absent(),
         },
-        Op::Option { present, .. } if input.read_bool()? != *present => consumer.absent(),
-        Op::Option { item, .. } if item.can_be_null => consumer.list(Items::new(
+        // The caller has found it present.
+        Op::Option { item, .. } => consumer.list(Items::new(
             ItemSource::One(item),
             Len::Known(1),
             input,
             frame,
         )),
-        Op::Option { item, .. } => walk_any(item, input, frame, consumer),
         Op::Compressed(..) => consumer.compressed(Part::new(What::Contents(node), input, frame)),
         Op::Sized(count, item) => match count.read_size(input, slots)? {
             Some(len) => input.read_sized(len, |input| walk_any(item, input, frame, consumer)),
@@ -336,67 +204,6 @@ fn walk_composite<C: Consumer>(
     }
 }
 
-/// Without optimisation its many temporaries would add to the stack at every level of nesting.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn walk_number(
-    number: &Number,
-    input: &mut Cursor<'_>,
-    frame: &Frame<'_>,
-    consumer: &mut impl Consumer,
-) -> Result<()> {
-    let value = number.read(input, frame.slots, frame.is_replay)?;
-    match (number.meaning, number.kind) {
-        (None, Some(kind)) => consumer.integer(value, kind),
-        (None, None) => consumer.unsigned_long(value.cast_unsigned()),
-        (Some(Meaning::Timestamp(unit)), _) => {
-            consumer.timestamp(Timestamp::from_units(value, unit))
-        }
-        (Some(Meaning::Date), _) => consumer.date(Date(value)),
-        (Some(Meaning::Decimal(scale)), _) => consumer.decimal(Decimal {
-            unscaled: value.into(),
-            scale: scale.into(),
-        }),
-    }
-}
-
-fn counted_string<C: Consumer>(
-    count: Count,
-    kind: &Stringy,
-    input: &mut Cursor<'_>,
-    frame: &Frame<'_>,
-    consumer: &mut C,
-) -> Result<()> {
-    let offset = input.offset();
-    let Some(len) = count.read_size(input, frame.slots)? else {
-        return consumer.absent();
-    };
-    match kind {
-        Stringy::Bytes | Stringy::ByteList => consumer.bytes(input.read_bytes(len)?),
-        Stringy::Chars(charset) => string(*charset, len, input, consumer),
-        Stringy::Enum(names, slot) => {
-            let position = names
-                .constant(input.read_bytes(len)?)
-                .map_err(|x| x.at(offset))?;
-            if let Some(slot) = slot {
-                frame.slots[*slot].set(position as i64);
-            }
-            consumer.constant(&names[position])
-        }
-    }
-}
-
-fn gzip<C: Consumer>(is_string: bool, input: &mut Cursor<'_>, consumer: &mut C) -> Result<()> {
-    let offset = input.offset();
-    match input.read_nullable_len()? {
-        None => consumer.absent(),
-        Some(len) if C::INTEREST == Interest::Extent => input.read_bytes(len).map(drop),
-        Some(len) => match compressed::gunzip(input, len)? {
-            plain if is_string => consumer.string(Str::new(&plain, Charset::Standard, offset)),
-            plain => consumer.bytes(&plain),
-        },
-    }
-}
-
 /// Gives `consumer` what a container or a compressed part holds.
 fn contents<C: Consumer>(
     node: &Node,
@@ -414,20 +221,6 @@ fn contents<C: Consumer>(
             }),
         },
         _ => walk_any(node, input, frame, consumer),
-    }
-}
-
-impl Frame<'_> {
-    /// Each `fit` inside another multiplies the passes over the bytes.
-    pub fn in_fit(&self, input: &Cursor<'_>) -> Result<Self> {
-        const MAX_TRIES: u8 = 3;
-
-        if self.tries >= MAX_TRIES {
-            let message = format!("`fit` versions nested more than {MAX_TRIES} deep");
-            return Err(Error::custom(message).at(input.offset()));
-        }
-        let tries = self.tries + 1;
-        Ok(Self { tries, ..*self })
     }
 }
 

@@ -4,7 +4,7 @@ use std::mem;
 use std::sync::Arc;
 
 use writable_core::meaning::{Date, Decimal, Timestamp, Uuid};
-use writable_core::{Input, Result};
+use writable_core::{Cursor, Input, Result};
 use writable_std::{MD5Hash, UTF8, Value, VariantValue};
 
 use crate::events::{Consumer, Entries, Fields, Half, IntegerType, Items, Label, Part, Str};
@@ -50,7 +50,7 @@ impl Consumer for Value {
         Ok(())
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn absent(&mut self) -> Result<()> {
         if !matches!(self, Self::Absent) {
             replace(self, Self::Absent);
@@ -118,7 +118,7 @@ impl Consumer for Value {
         Ok(())
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn timestamp(&mut self, value: Timestamp) -> Result<()> {
         set!(self, Timestamp, value)
     }
@@ -140,38 +140,27 @@ impl Consumer for Value {
     }
 
     fn list(&mut self, items: Items<'_, '_>) -> Result<()> {
-        let (values, mut len) = (holding!(self, List), 0);
-        // A list that the bytes can hold is charged at once, so that a refusal costs nothing.
-        let paid = items.plausible_len();
-        items.input.count_memory::<Self>(paid)?;
-        values.reserve_exact(paid.saturating_sub(values.len()));
-        let result = items.each(
+        let values = holding!(self, List);
+        make_room(values, items.plausible_len(), items.input)?;
+        items.each(
             #[inline(always)]
             |index, item| {
-                if index >= paid {
-                    item.input.count_memory::<Self>(GROWTH)?;
-                }
-                len = index + 1;
-                item.feed(element(values, index))
+                let value = element(values, index, item.input)?;
+                item.feed(value)
             },
-        );
-        values.truncate(len);
-        result
+        )
     }
 
     fn map(&mut self, entries: Entries<'_, '_>) -> Result<()> {
-        let (pairs, mut len) = (holding!(self, Entries), 0);
-        let result = entries.each(
+        let pairs = holding!(self, Entries);
+        make_room(pairs, entries.plausible_len(), entries.input)?;
+        entries.each(
             #[inline(always)]
             |index, half, part| {
-                len = index + 1;
-                part.input.count_memory::<Self>(GROWTH)?;
-                let (key, value) = element(pairs, index);
+                let (key, value) = element(pairs, index, part.input)?;
                 part.feed(if half == Half::Key { key } else { value })
             },
-        );
-        pairs.truncate(len);
-        result
+        )
     }
 
     #[inline(always)]
@@ -211,16 +200,42 @@ impl Consumer for Value {
     }
 }
 
-/// A vector that grows as it is filled may be half empty.
-const GROWTH: usize = 2;
+/// Gives `items` the length that the bytes claim. It is charged first, so a refusal costs nothing.
+#[inline(always)]
+fn make_room<T: Default>(items: &mut Vec<T>, len: usize, input: &mut Cursor<'_>) -> Result<()> {
+    input.count_memory::<T>(len)?;
+    if items.len() != len {
+        resize(items, len);
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn resize<T: Default>(items: &mut Vec<T>, len: usize) {
+    items.reserve_exact(len.saturating_sub(items.len()));
+    items.resize_with(len, T::default);
+}
 
 /// The element at `index`, which is at most one past the last.
 #[inline(always)]
-fn element<T: Default>(items: &mut Vec<T>, index: usize) -> &mut T {
-    if index == items.len() {
+fn element<'a, T: Default>(
+    items: &'a mut Vec<T>,
+    index: usize,
+    input: &mut Cursor<'_>,
+) -> Result<&'a mut T> {
+    #[inline(never)]
+    fn grow<'a, T: Default>(items: &'a mut Vec<T>, input: &mut Cursor<'_>) -> Result<&'a mut T> {
+        // A vector that grows as it is filled may be half empty.
+        input.count_memory::<T>(2)?;
+        let index = items.len();
         items.push(T::default());
+        Ok(&mut items[index])
     }
-    &mut items[index]
+
+    match index < items.len() {
+        true => Ok(&mut items[index]),
+        false => grow(items, input),
+    }
 }
 
 type Named = (Option<Arc<str>>, Value);
@@ -232,11 +247,7 @@ fn fill_any(values: &mut Vec<Named>, fields: Fields<'_, '_>) -> Result<()> {
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn fill(values: &mut Vec<Named>, fields: Fields<'_, '_>) -> Result<()> {
-    let len = fields.list().len();
-    fields.input.count_memory::<Named>(len)?;
-    if values.len() != len {
-        resize(values, len);
-    }
+    make_room(values, fields.list().len(), fields.input)?;
     fields.zip(
         values,
         #[inline(always)]
@@ -247,12 +258,6 @@ fn fill(values: &mut Vec<Named>, fields: Fields<'_, '_>) -> Result<()> {
             part.feed(value)
         },
     )
-}
-
-#[cold]
-fn resize(values: &mut Vec<Named>, len: usize) {
-    values.reserve_exact(len.saturating_sub(values.len()));
-    values.resize_with(len, Default::default);
 }
 
 #[cold]

@@ -331,7 +331,7 @@ fn write_number(
     if let Some(slot) = number.slot.filter(|_| number.sum.is_none()) {
         frame.origins[slot].set(Some((out.bytes.len(), number.integer)));
     }
-    (number.integer).write(number.integer.wrap(value.wrapping_sub(base)), out.bytes)
+    (number.integer).write(number.width.wrap(value.wrapping_sub(base)), out.bytes)
 }
 
 fn write_version(

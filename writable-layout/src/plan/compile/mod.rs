@@ -15,8 +15,8 @@ use self::numbers::in_range;
 use self::sight::Sight;
 use self::structs::{constant, framed};
 use super::{
-    Branch, Call, Charset, ClassPlan, Container, Count, Names, Node, Number, Op, Program, Repeat,
-    Role, Scalar, Stringy,
+    Branch, Call, Charset, ClassPlan, Container, Count, Interval, Names, Node, Number, Op, Program,
+    Repeat, Role, Scalar, Stringy,
 };
 use crate::{LayoutError, MAX_DEPTH};
 
@@ -92,16 +92,15 @@ impl<'a> Compiler<'a> {
         }
         let op = match layout {
             Layout::Integer(integer) => Op::Number(Number::plain(*integer)),
-            Layout::Meaning(integer, meaning) => Op::Number(Number::meaning(*integer, *meaning)?),
+            Layout::Meaning(integer, meaning) => {
+                Op::Number(numbers::with_meaning(*integer, *meaning)?)
+            }
             Layout::Range(integer, least, most) => {
-                let range = Some((in_range(*integer, *least)?, in_range(*integer, *most)?));
+                let range = Interval::new(in_range(*integer, *least)?, in_range(*integer, *most)?);
                 if least > most {
                     bad!("the range {least}..{most} is empty");
                 }
-                Op::Number(Number {
-                    range,
-                    ..Number::plain(*integer)
-                })
+                Op::Number(Number::plain(*integer).within(range))
             }
             Layout::Delta(integer) => Op::Number(Number {
                 sum: Some(self.sight.running_sum()?),
@@ -143,19 +142,23 @@ impl<'a> Compiler<'a> {
             }
             Layout::Union(tag, variants) => Op::Union(self.union(tag, variants)?),
             Layout::Versioned(versions, item) => return self.versioned(*versions, item),
-            Layout::If(condition, then, otherwise) => Op::If(
-                Box::new(Branch {
-                    test: self.sight.test(condition, 0)?,
-                    then: self.whole(then)?,
-                    otherwise: otherwise.as_deref().map(|x| self.whole(x)).transpose()?,
-                    default: None,
-                    slot: None,
-                    is_comparable: otherwise
-                        .as_deref()
-                        .is_none_or(|x| same_but_counts(then, x)),
-                })
-                .widened(),
-            ),
+            Layout::If(condition, then, otherwise) => {
+                let test = self.sight.test(condition, 0)?;
+                Op::If(
+                    Box::new(Branch {
+                        asks_for_more: test.asks_for_more(),
+                        test,
+                        then: self.whole(then)?,
+                        otherwise: otherwise.as_deref().map(|x| self.whole(x)).transpose()?,
+                        default: None,
+                        slot: None,
+                        is_comparable: otherwise
+                            .as_deref()
+                            .is_none_or(|x| same_but_counts(then, x)),
+                    })
+                    .widened(),
+                )
+            }
             Layout::Instance(name) => match self.string(name)? {
                 Some((count, charset)) if !count.is_nullable() => Op::Instance(count, charset),
                 _ => bad!("an `instance` takes a kind of string for its class, not `{name}`"),

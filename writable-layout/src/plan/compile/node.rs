@@ -80,7 +80,7 @@ impl Node {
             };
         let is_enclosed = matches!(op, Op::Compressed(..) | Op::Sized(..));
         let is_open = count == Some(Count::Rest)
-            || matches!(&op, Op::If(branch) if branch.test.asks_for_more())
+            || matches!(&op, Op::If(branch) if branch.asks_for_more)
             || !is_enclosed && op.inner().iter().any(|node| node.is_open);
         let has_reused_map = matches!(op, Op::Container(_, Some(_)))
             || op.inner().iter().any(|node| node.has_reused_map);

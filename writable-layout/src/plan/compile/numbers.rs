@@ -5,40 +5,14 @@ use writable_core::layout::{Integer, Literal, Meaning};
 
 use super::{Result, bad};
 use crate::LayoutError;
-use crate::events::IntegerType;
 use crate::plan::{Branch, Node, Number, Op, Scalar};
 
-impl Number {
-    pub(super) fn plain(integer: Integer) -> Self {
-        let (least, most) = integer.range().into_inner();
-        let kind = match integer {
-            Integer::Char => Some(IntegerType::Char),
-            Integer::VInt => Some(IntegerType::VInt),
-            Integer::VLong => Some(IntegerType::VLong),
-            Integer::UnsignedByte => Some(IntegerType::UnsignedByte),
-            _ if least < 0 && most <= i8::MAX.into() => Some(IntegerType::Byte),
-            _ if most <= i16::MAX.into() => Some(IntegerType::Short),
-            _ if most <= i32::MAX.into() => Some(IntegerType::Int),
-            _ => (most <= i64::MAX.into()).then_some(IntegerType::Long),
-        };
-        Self {
-            integer,
-            kind,
-            meaning: None,
-            range: None,
-            sum: None,
-            slot: None,
-        }
+pub(super) fn with_meaning(integer: Integer, meaning: Meaning) -> Result<Number> {
+    let plain = Number::plain(integer);
+    if plain.kind.is_none() {
+        bad!("`{integer}` cannot be a timestamp, date or decimal");
     }
-
-    pub(super) fn meaning(integer: Integer, meaning: Meaning) -> Result<Self> {
-        let plain = Self::plain(integer);
-        if plain.kind.is_none() {
-            bad!("`{integer}` cannot be a timestamp, date or decimal");
-        }
-        let meaning = Some(meaning);
-        Ok(Self { meaning, ..plain })
-    }
+    Ok(plain.meaning(meaning))
 }
 
 impl Branch {
@@ -49,7 +23,10 @@ impl Branch {
         };
         let is_float = |node: &Node| matches!(node.op, Op::Scalar(Scalar::Float | Scalar::Double));
         let same_role = self.then.role == otherwise.role;
-        let numbers = self.then.as_number().zip(otherwise.as_number());
+        let numbers = match self.then.is_integer() && otherwise.is_integer() {
+            true => self.then.as_number().zip(otherwise.as_number()),
+            false => None,
+        };
         let are_alike = |(a, b): (&mut Number, &mut Number)| {
             a.meaning == b.meaning && a.kind.is_some() == b.kind.is_some()
         };
@@ -61,6 +38,11 @@ impl Branch {
 }
 
 impl Node {
+    fn is_integer(&self) -> bool {
+        matches!(self.op, Op::Number(_))
+            || matches!(self.op.scalar_layout(), Some(Layout::Integer(_)))
+    }
+
     /// Makes a plain integer a [`Number`], which can be kept in a slot and has a wide sort key.
     pub(super) fn as_number(&mut self) -> Option<&mut Number> {
         if let Op::Scalar(scalar) = self.op

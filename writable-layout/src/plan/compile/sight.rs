@@ -165,12 +165,10 @@ impl Sight {
             Condition::All(ref parts) => Test::All(all(parts)?),
             Condition::Any(ref parts) => Test::Any(all(parts)?),
             Condition::More => Test::More,
-            Condition::Compare(ref operand, comparison, value) => Test::Compare {
-                slot: self.slot_of(&operand.field)?,
-                mask: operand.mask.unwrap_or(-1),
-                comparison,
-                value,
-            },
+            Condition::Compare(ref operand, comparison, value) => {
+                let slot = self.slot_of(&operand.field)?;
+                Test::compare(slot, operand.mask.unwrap_or(-1), comparison, value)
+            }
             Condition::Since(value) => self.version_test(0, value)?,
             Condition::Until(value) => self.version_test(1, value)?,
         })
@@ -182,12 +180,7 @@ impl Sight {
         };
         let comparison = versions.since_and_until()[which];
         Ok(match *slot {
-            Some(slot) => Test::Compare {
-                slot,
-                mask: -1,
-                comparison,
-                value,
-            },
+            Some(slot) => Test::compare(slot, -1, comparison, value),
             None => Test::Known(comparison.holds(versions.current, value)),
         })
     }
@@ -196,7 +189,7 @@ impl Sight {
 /// Makes `node` put its value into `slot`. False if it is not an integer, a boolean or an enum.
 fn keep(node: &mut Node, slot: Slot) -> bool {
     if let Some(number) = node.as_number() {
-        number.slot = Some(slot);
+        number.keep_in(slot);
         return true;
     }
     match &mut node.op {

@@ -168,8 +168,14 @@ impl FieldList {
                     label: field.is_named.then(|| names[position].clone()),
                 },
             });
+        let all: Vec<Field> = all.collect();
+        let scalars = all.iter().map(|field| match field.node.op {
+            Op::Scalar(scalar) => Some(scalar),
+            _ => None,
+        });
         Ok(Self {
-            all: all.collect(),
+            scalars: scalars.collect(),
+            all,
             names,
             is_named,
             ranked: (!ranked.is_sorted()).then_some(ranked),
