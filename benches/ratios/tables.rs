@@ -131,8 +131,10 @@ impl Input {
 
     fn export(self) {
         match self {
-            Self::Visits => command::run("export input -o ours.parquet"),
-            Self::Orders => command::run("export input --hive-ddl orders.sql -o ours.parquet"),
+            Self::Visits => command::run("export input --no-sync -o ours.parquet"),
+            Self::Orders => {
+                command::run("export input --hive-ddl orders.sql --no-sync -o ours.parquet")
+            }
         }
     }
 

@@ -75,14 +75,18 @@ impl Consumer for Column {
         self.push_null()
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn boolean(&mut self, value: bool) -> Result<()> {
         self.push(Kind::Boolean, |column| column.push_boolean(value))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn integer(&mut self, value: i64, _: IntegerType) -> Result<()> {
-        self.push(Kind::Integer, |column| column.push_integer(value))
+        self.push(
+            Kind::Integer,
+            #[inline(always)]
+            |column| column.push_integer(value),
+        )
     }
 
     fn unsigned_long(&mut self, value: u64) -> Result<()> {
@@ -91,14 +95,18 @@ impl Consumer for Column {
         })
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn float(&mut self, value: f32) -> Result<()> {
         self.push(Kind::Float, |column| column.push_float(value))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn double(&mut self, value: f64) -> Result<()> {
-        self.push(Kind::Float, |column| column.push_double(value))
+        self.push(
+            Kind::Float,
+            #[inline(always)]
+            |column| column.push_double(value),
+        )
     }
 
     #[inline]
@@ -134,7 +142,10 @@ impl Consumer for Column {
         };
         self.push(kind, |column| match &mut column.values {
             Values::List(_, elements) => items
-                .each(|_, item| elements.feed(item))
+                .each(
+                    #[inline(always)]
+                    |_, item| elements.feed(item),
+                )
                 .and_then(|()| column.end_row()),
             Values::Boolean(_) => items
                 .each(|_, _| Err(column.wrong_kind("a list")))

@@ -153,12 +153,18 @@ impl Column {
 
     #[inline]
     pub(super) fn push_fields(&mut self, fields: Fields<'_, '_>) -> Result<()> {
-        self.push_row(|row| {
-            fields.each(|name, part| {
-                let at = row.directory.find(name);
-                row.fill(at, part, |_| name.as_str().into())
-            })
-        })
+        self.push_row(
+            #[inline(always)]
+            |row| {
+                fields.each(
+                    #[inline(always)]
+                    |name, part| {
+                        let at = row.directory.find(name);
+                        row.fill(at, part, |_| name.as_str().into())
+                    },
+                )
+            },
+        )
     }
 
     pub(super) fn push_slots(&mut self, slots: Items<'_, '_>) -> Result<()> {

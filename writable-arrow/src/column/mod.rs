@@ -6,16 +6,18 @@
 mod consume;
 mod finish;
 mod members;
+mod nulls;
 mod push;
 
 use std::fmt;
 
-use arrow_buffer::{BooleanBufferBuilder, NullBufferBuilder};
+use arrow_buffer::BooleanBufferBuilder;
 use arrow_schema::{DataType, FieldRef};
 use writable_core::layout::TimeUnit;
 use writable_core::{Error, Result};
 
 use self::members::Directory;
+use self::nulls::Nulls;
 use crate::forms::{Form, InvalidUtf8, MOST_DIGITS};
 use crate::tally::Tally;
 use crate::time::unit_of;
@@ -27,7 +29,7 @@ pub(crate) const SAMPLE_ALL: &str =
 pub(crate) struct Column {
     pub field: FieldRef,
     pub values: Values,
-    nulls: NullBufferBuilder,
+    nulls: Nulls,
     form: Option<Form>,
     /// Finds a struct's fields by name.
     directory: Option<Box<Directory>>,
@@ -132,7 +134,7 @@ impl Column {
                 )));
             }
         };
-        let (field, nulls, tally) = (field.clone(), NullBufferBuilder::new(0), tally.clone());
+        let (field, nulls, tally) = (field.clone(), Nulls::new(), tally.clone());
         let form = Form::of(&field);
         Ok(Self {
             field,
@@ -182,7 +184,7 @@ impl Column {
         if let Values::List(offsets, items) = &mut self.values {
             offsets.end_row(items.len())?;
         }
-        self.nulls.append_non_null();
+        self.nulls.push_value();
         Ok(())
     }
 

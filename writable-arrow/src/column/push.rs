@@ -15,7 +15,7 @@ use crate::time;
 impl Column {
     #[inline(always)]
     pub(super) fn pushed(&mut self) -> Result<()> {
-        self.nulls.append_non_null();
+        self.nulls.push_value();
         Ok(())
     }
 
@@ -44,7 +44,10 @@ impl Column {
             }
             Values::Struct(fields) => fields.iter_mut().for_each(Self::push_filler),
         }
-        self.nulls.append(!self.field.is_nullable());
+        match self.field.is_nullable() {
+            true => self.nulls.push_null(),
+            false => self.nulls.push_value(),
+        }
     }
 
     #[inline]
@@ -89,7 +92,7 @@ impl Column {
         self.pushed()
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push_double(&mut self, value: f64) -> Result<()> {
         match &mut self.values {
             Values::Float64(numbers) => numbers.push(value),

@@ -1,16 +1,19 @@
 //! Writes Parquet, encoding the columns of a row group on all cores.
 
 use std::io::{self, Write};
-use std::mem;
+use std::sync::mpsc::{self, SyncSender};
+use std::thread::{Scope, ScopedJoinHandle};
+use std::{mem, panic};
 
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 use parquet::arrow::ArrowWriter;
-use parquet::arrow::arrow_writer::{ArrowColumnWriter, compute_leaves};
+use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowColumnWriter, compute_leaves};
 use parquet::basic::Compression;
 use parquet::errors::ParquetError;
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
+use parquet::schema::types::ColumnPath;
 use rayon::prelude::*;
 use writable_io::Result;
 
@@ -18,12 +21,19 @@ use super::dictionary::seldom_repeating;
 use super::from_parquet;
 use super::write::RunWriter;
 
-/// A row group is held in memory, encoded, until it has this many rows or bytes.
+/// A row group is held in memory, encoded, until it has this many rows or bytes. The one before it
+/// may still be being written.
 const GROUP_ROWS: usize = 1 << 20;
-const GROUP_LEN: usize = 96 << 20;
+const GROUP_LEN: usize = 48 << 20;
 
-pub(super) struct ParquetWriter<W: Write + Send> {
-    file: SerializedFileWriter<W>,
+type Output<W> = Result<SerializedFileWriter<W>, ParquetError>;
+
+pub(super) struct ParquetWriter<'scope, W: Write + Send> {
+    /// Takes finished row groups to a thread, so that encoding goes on while they are written.
+    groups: Option<SyncSender<Vec<ArrowColumnChunk>>>,
+    /// That thread. It gives the file back unclosed, so that a failed export has no footer.
+    output: Option<ScopedJoinHandle<'scope, Output<W>>>,
+    paths: Vec<ColumnPath>,
     codec: Compression,
     schema: SchemaRef,
     /// One for each leaf of the schema, while a row group is open.
@@ -31,15 +41,35 @@ pub(super) struct ParquetWriter<W: Write + Send> {
     rows: usize,
 }
 
-impl<W: Write + Send> ParquetWriter<W> {
-    pub fn new(out: W, schema: SchemaRef, codec: Compression) -> Result<Self> {
+impl<'scope, W: Write + Send + 'scope> ParquetWriter<'scope, W> {
+    pub fn new(
+        scope: &'scope Scope<'scope, '_>,
+        out: W,
+        schema: SchemaRef,
+        codec: Compression,
+    ) -> Result<Self> {
         let properties = WriterProperties::builder().set_compression(codec).build();
         let writer = ArrowWriter::try_new(out, schema.clone(), Some(properties));
-        let (file, _) = writer
+        let (mut file, _) = writer
             .and_then(ArrowWriter::into_serialized_writer)
             .map_err(from_parquet)?;
+        let leaves = file.schema_descr().columns().iter();
+        let paths = leaves.map(|leaf| leaf.path().clone()).collect();
+        let (groups, finished) = mpsc::sync_channel::<Vec<ArrowColumnChunk>>(0);
+        let output = scope.spawn(move || {
+            for chunks in finished {
+                let mut group = file.next_row_group()?;
+                for chunk in chunks {
+                    chunk.append_to_row_group(&mut group)?;
+                }
+                group.close()?;
+            }
+            Ok(file)
+        });
         Ok(Self {
-            file,
+            groups: Some(groups),
+            output: Some(output),
+            paths,
             codec,
             schema,
             leaves: Vec::new(),
@@ -50,14 +80,8 @@ impl<W: Write + Send> ParquetWriter<W> {
     /// The writers of a row group that starts with `run`.
     fn start_group(&self, run: &[RecordBatch]) -> Result<Vec<ArrowColumnWriter>, ParquetError> {
         let mut properties = WriterProperties::builder().set_compression(self.codec);
-        for (leaf, is_plain) in self
-            .file
-            .schema_descr()
-            .columns()
-            .iter()
-            .zip(seldom_repeating(run))
-        {
-            properties = properties.set_column_dictionary_enabled(leaf.path().clone(), !is_plain);
+        for (path, is_plain) in self.paths.iter().zip(seldom_repeating(run)) {
+            properties = properties.set_column_dictionary_enabled(path.clone(), !is_plain);
         }
         // Properties belong to a file, so each group's come from a file that goes nowhere.
         let writer =
@@ -105,22 +129,33 @@ impl<W: Write + Send> ParquetWriter<W> {
             .into_par_iter()
             .map(ArrowColumnWriter::close);
         let chunks: Vec<_> = closed.collect::<Result<_, _>>()?;
-        let mut group = self.file.next_row_group()?;
-        chunks
-            .into_iter()
-            .try_for_each(|chunk| chunk.append_to_row_group(&mut group))?;
-        group.close().map(drop)
+        match self.groups.as_ref().map(|groups| groups.send(chunks)) {
+            Some(Ok(())) => Ok(()),
+            // The thread stops early only on an error.
+            _ => self.wait_for_output().map(drop),
+        }
+    }
+
+    fn wait_for_output(&mut self) -> Output<W> {
+        self.groups = None;
+        let output = self
+            .output
+            .take()
+            .expect("nothing is written after an error");
+        output
+            .join()
+            .unwrap_or_else(|cause| panic::resume_unwind(cause))
     }
 }
 
-impl<W: Write + Send> RunWriter for ParquetWriter<W> {
+impl<'scope, W: Write + Send + 'scope> RunWriter for ParquetWriter<'scope, W> {
     fn write_run(&mut self, run: &[RecordBatch]) -> Result<()> {
         self.encode(run).map_err(from_parquet)
     }
 
     fn finish(mut self) -> Result<()> {
         self.end_group()
-            .and_then(|()| self.file.close())
+            .and_then(|()| self.wait_for_output()?.close())
             .map(drop)
             .map_err(from_parquet)
     }

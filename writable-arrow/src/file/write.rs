@@ -1,5 +1,6 @@
 use std::io::{BufWriter, Write};
 use std::path::Path;
+use std::thread;
 
 use arrow_array::{RecordBatch, RecordBatchReader, RecordBatchWriter};
 use arrow_ipc::CompressionType;
@@ -40,6 +41,7 @@ pub struct FileWriterOptions {
     codec: Option<FileCodec>,
     is_exact: bool,
     overwrites: bool,
+    syncs: bool,
     tally: Tally,
 }
 
@@ -51,6 +53,7 @@ impl FileWriterOptions {
             codec: None,
             is_exact: false,
             overwrites: false,
+            syncs: true,
             tally: Tally::default(),
         }
     }
@@ -71,6 +74,12 @@ impl FileWriterOptions {
     /// Whether [`write`](Self::write) may replace a file.
     pub fn overwrite(mut self, overwrites: bool) -> Self {
         self.overwrites = overwrites;
+        self
+    }
+
+    /// Whether [`write`](Self::write) waits until a local file is on disk, as it does by default.
+    pub fn sync_to_disk(mut self, syncs: bool) -> Self {
+        self.syncs = syncs;
         self
     }
 
@@ -102,7 +111,8 @@ impl FileWriterOptions {
             OutputFile::replace(path)
         } else {
             OutputFile::create(path)
-        }?;
+        }?
+        .sync_to_disk(self.syncs);
         let rows = self
             .write_to(batches, &mut file)
             .map_err(|error| error.in_file(path))?;
@@ -130,10 +140,10 @@ impl FileWriterOptions {
         }
         let mut out = BufWriter::with_capacity(256 << 10, out);
         let rows = match self.format {
-            FileFormat::Parquet => copy(
-                batches,
-                ParquetWriter::new(&mut out, schema, self.parquet_codec())?,
-            ),
+            FileFormat::Parquet => thread::scope(|scope| {
+                let writer = ParquetWriter::new(scope, &mut out, schema, self.parquet_codec())?;
+                copy(batches, writer)
+            }),
             FileFormat::Arrow => {
                 let writer =
                     FileWriter::try_new_with_options(&mut out, &schema, self.ipc_options()?);

@@ -229,8 +229,11 @@ impl CellParser {
                     self.push(&field.kind, part, level + 1, child)?;
                 }
                 if let Some(extra) = parts.rest {
-                    let why = format!("{} is left after the struct's last field", excerpt(extra));
-                    self.excuse(Change::ExtraCells, column, format_args!("{why}"))?;
+                    self.excuse(
+                        Change::ExtraCells,
+                        column,
+                        format_args!("{} is left after the struct's last field", excerpt(extra)),
+                    )?;
                 }
             }
             HiveType::Union(kinds) => {

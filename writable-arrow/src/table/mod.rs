@@ -53,11 +53,12 @@ impl Plan {
     fn new(options: &TableOptions, schema: SchemaRef) -> Result<Arc<Self>> {
         let schema = schema::select(schema, options.columns.as_deref())?;
         let origins = schema.fields().iter().map(|field| {
-            let why = format!(
-                "column {} is not from the schema of a table; that needs its fields' metadata",
-                field.name()
-            );
-            Origin::of(field).ok_or_else(|| crate::error::refused(why))
+            Origin::of(field).ok_or_else(|| {
+                crate::error::refused(format_args!(
+                    "column {} is not from the schema of a table; that needs its fields' metadata",
+                    field.name()
+                ))
+            })
         });
         let origins = origins.collect::<Result<_>>()?;
         Ok(Arc::new(Self {

@@ -1,7 +1,10 @@
 //! Parquet, Arrow, CSV and TSV files, out and back.
 
 use std::fs;
+use std::sync::Arc;
 
+use arrow_array::{Int64Array, RecordBatch, RecordBatchIterator, RecordBatchReader};
+use arrow_schema::ArrowError;
 use writable_arrow::{FileCodec, FileFormat, FileWriterOptions, RecordOptions};
 use writable_io::records::RecordSource;
 use writable_io::sequence_file::Reader;
@@ -110,6 +113,35 @@ fn a_failure_leaves_no_file() {
         assert_says(written, &["part: record 2", "column n"]);
         assert_eq!(fs::read_dir(folder.root()).unwrap().count(), 1);
     }
+}
+
+/// Three row groups of numbers, and then `last` if there is one.
+fn row_groups(last: Option<ArrowError>) -> impl RecordBatchReader {
+    let numbers = Arc::new(Int64Array::from_iter_values(0..1 << 20));
+    let batch = RecordBatch::try_from_iter([("n", numbers as _)]).unwrap();
+    let batches = vec![batch.clone(); 3].into_iter().map(Ok);
+    RecordBatchIterator::new(batches.chain(last.map(Err)), batch.schema())
+}
+
+#[test]
+fn a_parquet_stream_that_fails_after_a_row_group_has_no_footer() {
+    let (options, mut out) = (FileWriterOptions::new(FileFormat::Parquet), Vec::new());
+    let failure = ArrowError::ComputeError("the input broke".into());
+    let error = options.write_to(row_groups(Some(failure)), &mut out);
+    assert!(error.unwrap_err().to_string().contains("the input broke"));
+    assert!(out.len() > 1 << 20 && !out.ends_with(b"PAR1"));
+}
+
+#[test]
+fn an_output_that_fails_in_a_row_group_is_the_error() {
+    let (options, mut room) = (
+        FileWriterOptions::new(FileFormat::Parquet),
+        vec![0; 1 << 20],
+    );
+    let error = options
+        .write_to(row_groups(None), &mut room[..])
+        .unwrap_err();
+    assert!(error.to_string().contains("failed to write"), "{error}");
 }
 
 #[test]

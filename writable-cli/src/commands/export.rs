@@ -86,6 +86,9 @@ struct OutputArgs {
     /// Replace OUT if it exists
     #[arg(short, long)]
     force: bool,
+    /// Do not wait until the output is on disk; a power cut may then leave it incomplete
+    #[arg(long)]
+    no_sync: bool,
 }
 
 impl Export {
@@ -167,7 +170,8 @@ impl OutputArgs {
             OutputFile::replace(path)
         } else {
             OutputFile::create(path)
-        }?;
+        }?
+        .sync_to_disk(!self.no_sync);
         *unfinished = file.temporary_path().map(Path::to_owned);
         drop(unfinished);
         options

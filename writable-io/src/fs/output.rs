@@ -83,6 +83,15 @@ impl OutputFile {
         Ok((Self { path, state }, input))
     }
 
+    /// Whether [`commit`](Self::commit) waits until a local file is on disk, as it does by default.
+    /// If it does not, a power cut may leave the file incomplete.
+    pub fn sync_to_disk(mut self, syncs: bool) -> Self {
+        if let State::Staged(file) = &mut self.state {
+            file.commit.durable = syncs;
+        }
+        self
+    }
+
     /// The hidden file being written, for a signal handler to remove. A remote file has none:
     /// see [`abandon_remote_outputs`](super::abandon_remote_outputs).
     pub fn temporary_path(&self) -> Option<&Path> {

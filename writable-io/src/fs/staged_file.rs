@@ -21,7 +21,7 @@ pub(super) struct StagedFile {
     target: PathBuf,
     /// The file to be replaced, and its length when this one was started.
     old: Option<(Handle, u64)>,
-    commit: Commit,
+    pub commit: Commit,
 }
 
 impl StagedFile {
