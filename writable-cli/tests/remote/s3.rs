@@ -93,6 +93,71 @@ fn a_write_outlasts_lost_answers_and_a_busy_server() {
     }
 }
 
+fn is_completion(Request { line, .. }: &Request) -> bool {
+    line.starts_with("POST") && line.contains("uploadId")
+}
+
+#[test]
+#[ignore = "needs SeaweedFS"]
+fn an_object_that_appears_at_the_last_moment_is_not_replaced() {
+    let theirs = records(1, 10);
+    for (command, name) in [
+        ("convert in -o @/out", "out"),
+        ("sort in --map-file -o @/map", "map/data"),
+    ] {
+        let (mut place, bytes) = (Place::new(Store::S3), plain(&theirs));
+        place.local.write("theirs", bytes);
+        let (path, file) = (format!("{}/{name}", place.root), place.local.path("theirs"));
+        let proxy = Proxy::start(&S3.address, move |request| {
+            if is_completion(request) {
+                curl(&path, &["--upload-file", file.to_str().unwrap()]);
+            }
+            Action::Pass
+        });
+        place.address = proxy.address;
+        place.local.plain("in", &records(9 << 20, 11));
+        place.run(command).says(1, "already exists");
+        assert!(place.records(name) == theirs);
+        assert_eq!(place.names().len(), 1);
+    }
+}
+
+#[test]
+#[ignore = "needs SeaweedFS"]
+fn a_completion_whose_answer_is_lost_still_succeeds() {
+    let count = AtomicU32::new(0);
+    let (place, _proxy) = behind(move |request| {
+        match is_completion(request) && count.fetch_add(1, Ordering::Relaxed) == 0 {
+            true => Action::CutAfter(0),
+            false => Action::Pass,
+        }
+    });
+    let records = records(9 << 20, 12);
+    place.local.plain("in", &records);
+    place.run("convert in -o @/out").ok();
+    assert!(place.records("out") == records);
+}
+
+#[test]
+#[ignore = "needs SeaweedFS"]
+fn a_server_without_conditions_is_sent_none_if_the_user_says_so() {
+    let (place, _proxy) = behind(|request| match request.header("if-none-match") {
+        Some(_) => Action::status("400 Bad Request", ""),
+        None => Action::Pass,
+    });
+    let records = records(9 << 20, 13);
+    place.local.plain("in", &records);
+    let mut command = place.command("convert in -o @/out");
+    Run::from(
+        command
+            .env("AWS_CONDITIONAL_PUT", "disabled")
+            .output()
+            .unwrap(),
+    )
+    .ok();
+    assert!(place.records("out") == records);
+}
+
 #[test]
 #[ignore = "needs SeaweedFS"]
 fn a_map_file_that_cannot_be_completed_leaves_no_part() {
@@ -255,4 +320,33 @@ fn a_tree_is_listed_and_fetched_several_files_at_once() {
         place.put(&format!("day={day}/part"), &plain(record));
     }
     assert_eq!(place.run("cat @").text(), lines(&records));
+}
+
+#[test]
+#[ignore = "needs SeaweedFS"]
+#[cfg(target_os = "linux")]
+fn a_copy_between_remote_files_stays_within_the_memory_allowance() {
+    // Slow uploads let every buffer fill.
+    let (place, _proxy) = behind(|request| {
+        if request.line.starts_with("PUT") {
+            thread::sleep(Duration::from_millis(200));
+        }
+        Action::Pass
+    });
+    let part = plain(&records(24 << 20, 14));
+    (0..5).for_each(|number| place.put(&format!("in/part-{number}"), &part));
+    let mut command = place.command("convert @/in --codec snappy -o @/out");
+    let (mut child, mut peak) = (command.spawn().unwrap(), 0);
+    while child.try_wait().unwrap().is_none() {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let kib = status
+            .lines()
+            .find_map(|line| line.strip_prefix("RssAnon:"));
+        peak = peak.max(kib.map_or(0, |kib| kib.trim_end_matches("kB").trim().parse().unwrap()));
+        thread::sleep(Duration::from_millis(2));
+    }
+    Run::from(child.wait_with_output().unwrap()).ok();
+    println!("{peak} KiB");
+    // The output's blocks have 1 MB.
+    assert!((16 << 10..66 << 10).contains(&peak), "{peak} KiB");
 }

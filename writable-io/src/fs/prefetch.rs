@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::DataFile;
 use crate::Result;
-use crate::remote::{Background, Download, Place, local_path};
+use crate::remote::{Background, Download, Place, local_path, read_ahead};
 
 const MOST_FILES: usize = 32;
 const MOST_BYTES: u64 = 16 << 20;
@@ -108,7 +108,7 @@ impl Queue {
             };
             // The file in its turn fetches for itself, and may want only a split.
             let len = if distance == 0 { 0 } else { len };
-            if self.held + len > MOST_BYTES {
+            if len > 0 && self.held + len > read_ahead(MOST_BYTES) {
                 break;
             }
             // Whatever stops it here is reported when the file is opened in its turn.

@@ -3,6 +3,7 @@
 //! This file and `url` are in every build, so that callers need no `cfg` and a lean build can name
 //! the feature that it lacks. `client` holds all that talks to a network.
 
+mod budget;
 #[cfg(feature = "_remote")]
 mod client;
 mod url;
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io, panic, thread};
 
+pub(crate) use budget::read_ahead;
 #[cfg(feature = "_remote")]
 pub(crate) use client::abandon_outputs;
 use url::{Parsed, Url};

@@ -238,6 +238,12 @@ impl fmt::Debug for RangeReader {
     }
 }
 
+/// Whether any file is being read straight on.
+#[cfg(feature = "_cloud")]
+pub(super) fn is_scanning() -> bool {
+    SCANS.load(Ordering::Relaxed) > 0
+}
+
 /// A place among the files that are being read straight on.
 struct Scan;
 
@@ -248,7 +254,7 @@ impl Scan {
     }
 
     fn share(&self) -> u64 {
-        TOTAL_AHEAD / SCANS.load(Ordering::Relaxed)
+        crate::remote::read_ahead(TOTAL_AHEAD) / SCANS.load(Ordering::Relaxed)
     }
 }
 

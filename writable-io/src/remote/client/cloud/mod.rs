@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use futures_util::TryStreamExt;
 use object_store::multipart::MultipartStore;
@@ -32,8 +32,14 @@ impl<T: ObjectStore + MultipartStore> Client for T {}
 #[derive(Clone)]
 pub(super) struct Bucket {
     client: Arc<dyn Client>,
+    /// Completes a multipart upload only if its name is free, where the store can do that.
+    creator: Option<Arc<LazyClient>>,
     secrets: Arc<Secrets>,
 }
+
+/// A client that is built on its first use, since that loads the certificates.
+type LazyClient = LazyLock<Built, Box<dyn FnOnce() -> Built + Send>>;
+type Built = object_store::Result<Box<dyn MultipartStore>>;
 
 impl UnwindSafe for Bucket {}
 impl RefUnwindSafe for Bucket {}

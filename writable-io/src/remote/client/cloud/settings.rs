@@ -16,18 +16,15 @@ type Settings = Vec<(String, String)>;
 
 #[cfg(feature = "s3")]
 pub fn s3(bucket: &str) -> Result<Bucket> {
-    use object_store::aws::AmazonS3Builder;
-
     let site = crate::remote::client::site::Site::load()?;
     let settings = s3::merge(bucket, &site, variables("AWS_"))?;
-    build(settings, |settings| {
-        (known(settings).fold(AmazonS3Builder::new(), |b, (key, value)| {
-            b.with_config(key, value)
-        }))
-        .with_bucket_name(bucket)
-        .with_retry(retries())
-        .build()
-    })
+    let mut creator = None;
+    let built = build(settings, |settings| {
+        let client = s3::builder(bucket, settings, Default::default()).build()?;
+        creator = s3::creator(bucket, settings, &client);
+        Ok(client)
+    })?;
+    Ok(Bucket { creator, ..built })
 }
 
 #[cfg(feature = "gcs")]
@@ -100,7 +97,11 @@ fn build<C: Client>(
     let _ = rustls::crypto::ring::default_provider().install_default();
     let secrets = Arc::new(Secrets::among(&settings));
     let client = Arc::new(builder(&settings).map_err(|error| secrets.explain(&error))?);
-    Ok(Bucket { client, secrets })
+    Ok(Bucket {
+        client,
+        creator: None,
+        secrets,
+    })
 }
 
 fn is_web_address(text: &str) -> bool {
@@ -126,7 +127,12 @@ fn retries() -> RetryConfig {
 
 #[cfg(feature = "s3")]
 mod s3 {
+    use object_store::ClientOptions;
+    use object_store::aws::{AmazonS3, AmazonS3Builder, AmazonS3ConfigKey};
+    use reqwest::header::{HeaderMap, HeaderValue, IF_NONE_MATCH};
+
     use super::*;
+    use crate::remote::client::cloud::LazyClient;
     use crate::remote::client::site::Site;
 
     const CREDENTIALS: [(&str, &str); 3] = [
@@ -134,6 +140,26 @@ mod s3 {
         ("secret.key", "aws_secret_access_key"),
         ("session.token", "aws_session_token"),
     ];
+
+    pub fn builder(bucket: &str, settings: &Settings, options: ClientOptions) -> AmazonS3Builder {
+        let builder = AmazonS3Builder::new().with_client_options(options);
+        (known(settings).fold(builder, |b, (key, value)| b.with_config(key, value)))
+            .with_bucket_name(bucket)
+            .with_retry(retries())
+    }
+
+    /// `object_store` takes no condition for completing an upload, but it signs and sends a
+    /// client's default headers with that request.
+    pub fn creator(bucket: &str, settings: &Settings, first: &AmazonS3) -> Option<Arc<LazyClient>> {
+        let headers = HeaderMap::from_iter([(IF_NONE_MATCH, HeaderValue::from_static("*"))]);
+        let options = ClientOptions::new().with_default_headers(headers);
+        let builder =
+            builder(bucket, settings, options).with_credentials(first.credentials().clone());
+        let conditions = builder.get_config_value(&AmazonS3ConfigKey::ConditionalPut);
+        let build = || builder.build().map(|client| Box::new(client) as _);
+        (conditions.as_deref().map(str::trim) != Some("disabled"))
+            .then(|| Arc::new(LazyClient::new(Box::new(build))))
+    }
 
     /// The environment, and Hadoop's `fs.s3a` settings where that is silent.
     pub fn merge(bucket: &str, site: &Site, variables: Settings) -> Result<Settings> {

@@ -10,20 +10,26 @@ use std::{fmt, mem};
 
 use bytes::Bytes;
 use futures_util::{StreamExt, TryFutureExt, TryStreamExt, stream};
-use object_store::multipart::PartId;
+use object_store::multipart::{MultipartStore, PartId};
 use object_store::{ObjectStoreExt, PutMode};
 
 use super::{Bucket, Key, parse_key};
+use crate::remote::budget::Uploading;
+use crate::remote::client::download::is_scanning;
 use crate::remote::client::parts::upload_each;
 use crate::remote::client::runtime::{Task, wait};
 use crate::remote::client::undo::{Undo, in_one_step};
 use crate::remote::{Upload, commit_rank};
 use crate::{Error, ErrorKind, Result};
 
-const FIRST_PART: usize = 8 << 20;
-/// S3 takes 10,000 parts. Doubling their size this often reaches its largest object within that.
+/// The smallest that S3 takes.
+const FIRST_PART: usize = 5 << 20;
+/// S3 takes 10,000 parts. Doubling their size this often comes close to its largest object within that.
 const PARTS_OF_ONE_SIZE: usize = 1000;
-const PARTS_UNDER_WAY: usize = 3;
+/// How many parts are sent while the next is filled.
+const PARTS_UNDER_WAY: usize = 5;
+/// The same once the process has been seen to download too, which needs memory of its own.
+const PARTS_BESIDE_DOWNLOADS: usize = 2;
 /// How many objects of a directory are shown or removed at once.
 const AT_ONCE: usize = 16;
 
@@ -35,6 +41,7 @@ pub(super) struct NewObject {
     buffer: Vec<u8>,
     /// `None` for as long as one request could carry the whole object.
     multipart: Option<Multipart>,
+    _uploading: Uploading,
 }
 
 impl UnwindSafe for NewObject {}
@@ -42,8 +49,11 @@ impl RefUnwindSafe for NewObject {}
 
 struct Multipart {
     id: String,
+    /// Of all the parts.
+    digest: Digest,
     sent: Vec<PartId>,
     under_way: VecDeque<Task<PartId>>,
+    most_under_way: usize,
     /// Last, so that the parts are stopped before the upload is aborted.
     undo: Undo,
 }
@@ -54,8 +64,10 @@ impl Multipart {
         let id = (client.create_multipart(&key).await).map_err(|error| bucket.explain(error))?;
         Ok(Self {
             id: id.clone(),
+            digest: Digest::default(),
             sent: Vec::new(),
             under_way: VecDeque::new(),
+            most_under_way: PARTS_UNDER_WAY,
             undo: Undo::new(async move { drop(client.abort_multipart(&key, &id).await) })?,
         })
     }
@@ -71,6 +83,29 @@ impl Multipart {
         }
         Ok(())
     }
+
+    async fn complete(&self, bucket: &Bucket, key: &Key, overwrite: bool) -> Result<()> {
+        let client: &dyn MultipartStore = match &bucket.creator {
+            Some(creator) if !overwrite => {
+                (creator.as_deref()).map_err(|error| bucket.secrets.explain(error))?
+            }
+            _ => &*bucket.client,
+        };
+        match client
+            .complete_multipart(key, &self.id, self.sent.clone())
+            .await
+        {
+            Ok(_) => {}
+            Err(object_store::Error::Precondition { .. })
+                if self.digest.matches(bucket, key).await => {}
+            Err(object_store::Error::Precondition { .. }) => {
+                return Err(ErrorKind::AlreadyExists.into());
+            }
+            Err(error) => return Err(bucket.explain(error)),
+        }
+        self.undo.dismiss();
+        Ok(())
+    }
 }
 
 impl NewObject {
@@ -81,6 +116,7 @@ impl NewObject {
             overwrite,
             buffer: Vec::new(),
             multipart: None,
+            _uploading: Uploading::start(),
         }
     }
 
@@ -94,14 +130,17 @@ impl NewObject {
             Some(multipart) => multipart,
             none => none.insert(in_one_step(Multipart::start(&self.bucket, &self.key))?),
         };
-        multipart.wait_until_under_way(PARTS_UNDER_WAY - 1)?;
         let (bucket, key, id) = (self.bucket.clone(), self.key.clone(), multipart.id.clone());
         let (index, bytes) = (multipart.parts(), mem::take(&mut self.buffer));
+        multipart.digest = mem::take(&mut multipart.digest).with(&bytes);
         multipart.under_way.push_back(Task::start(async move {
             let sent = bucket.client.put_part(&key, &id, index, bytes.into()).await;
             sent.map_err(|error| bucket.explain(error))
         })?);
-        Ok(())
+        if is_scanning() {
+            multipart.most_under_way = PARTS_BESIDE_DOWNLOADS;
+        }
+        multipart.wait_until_under_way(multipart.most_under_way)
     }
 
     /// Sends all that is left as parts, without showing the object.
@@ -114,17 +153,8 @@ impl NewObject {
 
     async fn show(&mut self) -> Result<()> {
         let (bucket, key) = (&self.bucket, &self.key);
-        // All that guards a multipart upload, since `object_store` completes those without condition.
-        if !self.overwrite && bucket.head(key).await?.is_some() {
-            return Err(ErrorKind::AlreadyExists.into());
-        }
-        if let Some(Multipart { id, sent, undo, .. }) = &self.multipart {
-            let shown = (bucket.client)
-                .complete_multipart(key, id, sent.clone())
-                .await;
-            return shown
-                .map(|_| undo.dismiss())
-                .map_err(|error| bucket.explain(error));
+        if let Some(multipart) = &self.multipart {
+            return multipart.complete(bucket, key, self.overwrite).await;
         }
         let bytes = Bytes::from(mem::take(&mut self.buffer));
         let mode = if self.overwrite {
@@ -141,8 +171,9 @@ impl NewObject {
             Err(object_store::Error::NotImplemented { .. }) => {
                 bucket.client.put(key, bytes.into()).await
             }
-            // An attempt whose answer was lost may be what the next one ran into.
-            Err(object_store::Error::AlreadyExists { .. }) if holds(bucket, key, &bytes).await => {
+            Err(object_store::Error::AlreadyExists { .. })
+                if Digest::default().with(&bytes).matches(bucket, key).await =>
+            {
                 return Ok(());
             }
             shown => shown,
@@ -151,12 +182,27 @@ impl NewObject {
     }
 }
 
-async fn holds(bucket: &Bucket, key: &Key, bytes: &Bytes) -> bool {
-    match bucket.client.get(key).await {
-        Ok(object) if object.meta.size == bytes.len() as u64 => {
-            object.bytes().await.is_ok_and(|stored| stored == bytes)
-        }
-        _ => false,
+/// The length and checksum of some bytes.
+#[derive(Default)]
+struct Digest(u64, crc32fast::Hasher);
+
+impl Digest {
+    fn with(mut self, bytes: &[u8]) -> Self {
+        self.0 += bytes.len() as u64;
+        self.1.update(bytes);
+        self
+    }
+
+    /// Whether the object has these bytes. If it does, an attempt whose answer was lost is what the
+    /// next one ran into.
+    async fn matches(&self, bucket: &Bucket, key: &Key) -> bool {
+        let object = bucket.client.get(key).await.ok();
+        let Some(object) = object.filter(|object| object.meta.size == self.0) else {
+            return false;
+        };
+        let add = async |digest: Self, bytes: Bytes| Ok(digest.with(&bytes));
+        let stored = object.into_stream().try_fold(Self::default(), add).await;
+        stored.is_ok_and(|stored| stored.1.finalize() == self.1.clone().finalize())
     }
 }
 
@@ -180,7 +226,13 @@ impl Upload for NewObject {
         if self.multipart.is_some() {
             self.send_rest()?;
         }
-        in_one_step(self.show())
+        in_one_step(async {
+            // This is all that guards the name in a store that takes no condition.
+            if !self.overwrite && self.bucket.head(&self.key).await?.is_some() {
+                return Err(ErrorKind::AlreadyExists.into());
+            }
+            self.show().await
+        })
     }
 }
 
@@ -199,8 +251,7 @@ pub(super) fn publish(
     replace: bool,
 ) -> Result<()> {
     let mut objects = upload_each(staged, parts, |name| {
-        // One listing below answers for all the names.
-        let mut object = NewObject::new(bucket, parse_key(&format!("{key}/{name}"))?, true);
+        let mut object = NewObject::new(bucket, parse_key(&format!("{key}/{name}"))?, replace);
         io::copy(&mut File::open(staged.join(name))?, &mut object)?;
         object.send_rest().map(|()| object)
     })?;

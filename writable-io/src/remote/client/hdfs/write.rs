@@ -12,6 +12,7 @@ use hdfs_native::file::FileWriter;
 
 use super::{Cluster, ask, explain};
 use crate::remote::Upload;
+use crate::remote::budget::Uploading;
 use crate::remote::client::parts::upload_each;
 use crate::remote::client::runtime::wait;
 use crate::remote::client::undo::{Undo, in_one_step};
@@ -181,6 +182,7 @@ struct BlockStream {
     /// The mutex is never locked. It makes the writer `Sync`.
     writer: tokio::sync::Mutex<FileWriter>,
     batch: Vec<u8>,
+    _uploading: Uploading,
 }
 
 impl BlockStream {
@@ -191,6 +193,7 @@ impl BlockStream {
         Ok(Self {
             writer: writer.into(),
             batch: Vec::new(),
+            _uploading: Uploading::start(),
         })
     }
 
