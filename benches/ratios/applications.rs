@@ -88,7 +88,7 @@ fn row<T: Record>(
         EncodedKeys::new(values)
     });
     let java = || {
-        let java = Java::new("Applications.decode").among_applications();
+        let java = Java::new("Records.decode").among_applications();
         java.arg(class).input(&input.bytes)
     };
     suite.row(&format!("decode {what}"), |row| {

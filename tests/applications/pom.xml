@@ -177,6 +177,7 @@
             <include>Inputs.java</include>
             <include>Ratios.java</include>
             <include>Recipe.java</include>
+            <include>Records.java</include>
             <include>Suite.java</include>
             <include>Type.java</include>
             <include>Work.java</include>

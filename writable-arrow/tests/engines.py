@@ -9,6 +9,7 @@ import polars
 import pyarrow
 import pyarrow.ipc
 import pyarrow.parquet
+from hive_orders import ORDER_5
 
 EVERY = {
     "key": 1,
@@ -30,19 +31,6 @@ EVERY = {
     "shape": {"Dot": None, "Id": None, "Circle": {"radius": 3}},
     "color": "GREEN",
 }
-ORDER = {
-    "id": 5,
-    "name": "Zoë 東京",
-    "zip": "00005",
-    "price": Decimal("6.25"),
-    "ts": datetime(2020, 1, 1, 10, 0, 0, 123000),
-    "ok": False,
-    "tags": ["a", "b", "5"],
-    "attrs": {"y": 5, "x": 1},
-    "addr": {"city": "Oslo", "n": 5},
-    "blob": b"\x00\xff\x01",
-    "dt": "2020-01-01",
-}
 
 database = duckdb.connect(config={"autoinstall_known_extensions": False})
 READERS = {
@@ -54,7 +42,7 @@ READERS = {
 }
 
 for engine, read in READERS.items():
-    for name, count, at, expected in [("every", 2, 0, EVERY), ("orders", 60, 5, ORDER)]:
+    for name, count, at, expected in [("every", 2, 0, EVERY), ("orders", 60, 5, ORDER_5)]:
         table = read(name)
         table.validate(full=True)
         rows = table.to_pylist(maps_as_pydicts="strict")

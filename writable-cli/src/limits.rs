@@ -25,10 +25,7 @@ impl LimitArgs {
     pub fn apply(&self) {
         let mut options = Options::new();
         if let Some(bytes) = self.max_record_size {
-            // A record that large may have as many parts.
-            options = (options.max_record_len(bytes.min(i32::MAX as usize)))
-                .max_empty_elements(bytes.div_ceil(64).max(1 << 24))
-                .max_value_memory((bytes / 4).max(256 << 20));
+            options = options.sized_for_records(bytes);
         }
         if let Some(depth) = self.max_depth {
             options = options.max_depth(depth.into());

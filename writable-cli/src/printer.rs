@@ -42,12 +42,7 @@ impl Printer {
             Form::Frames => {
                 for half in [key, value] {
                     out.extend_from_slice(&(half.len() as u32).to_be_bytes());
-                    Pieces {
-                        printer: self,
-                        out,
-                        overflow,
-                    }
-                    .write_all(half)?;
+                    self.pieces(out, overflow).write_all(half)?;
                 }
                 Ok(())
             }
@@ -79,14 +74,7 @@ impl Printer {
         format: &Format,
         bytes: &[u8],
     ) -> writable_core::Result<()> {
-        let (mut pieces, mut last) = (
-            Pieces {
-                printer: self,
-                out,
-                overflow,
-            },
-            Vec::new(),
-        );
+        let (mut pieces, mut last) = (self.pieces(out, overflow), Vec::new());
         format.print(self.syntax(), &mut last, &mut pieces, bytes)?;
         Ok(pieces.write_all(&last)?)
     }
@@ -107,18 +95,20 @@ impl Printer {
             out.push(b'\t');
             return self.value(out, overflow, &format.value, value);
         }
-        let (mut pieces, mut last) = (
-            Pieces {
-                printer: self,
-                out,
-                overflow,
-            },
-            Vec::new(),
-        );
+        let (mut pieces, mut last) = (self.pieces(out, overflow), Vec::new());
         format.print_line(Syntax::Json, &mut last, &mut pieces, key, value)?;
         pieces.write_all(last.trim_ascii_end())?;
         out.push(b'\n');
         Ok(())
+    }
+
+    #[inline]
+    fn pieces<'a>(self, out: &'a mut Vec<u8>, overflow: &'a mut dyn Write) -> Pieces<'a> {
+        Pieces {
+            printer: self,
+            out,
+            overflow,
+        }
     }
 
     #[inline]

@@ -62,9 +62,7 @@ fn metadata_entry(text: &str) -> std::result::Result<MetadataEntry, &'static str
 type CodecChoice = Option<Codec>;
 
 fn codec_parser() -> impl TypedValueParser<Value = CodecChoice> {
-    let names = ["none"].into_iter().chain(Codec::ALL.map(Codec::name));
-    PossibleValuesParser::new(names)
-        .map(|name| (Codec::ALL.into_iter()).find(|codec| codec.name().eq_ignore_ascii_case(&name)))
+    PossibleValuesParser::new(Codec::choices()).try_map(|name| Codec::parse_choice(&name))
 }
 
 #[derive(Clone, Copy, ValueEnum)]

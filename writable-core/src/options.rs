@@ -69,6 +69,21 @@ impl Options {
         self
     }
 
+    /// Sets [`max_record_len`](Self::max_record_len), up to the 2 GiB that Java allows, and raises
+    /// the limits on elements and on `Value`s in proportion. It does not lower those.
+    ///
+    /// ```
+    /// let options = writable_core::Options::new().sized_for_records(usize::MAX);
+    /// assert_eq!(options.get_max_record_len(), i32::MAX as usize);
+    /// ```
+    #[must_use]
+    pub fn sized_for_records(mut self, bytes: usize) -> Self {
+        self.max_record_len = bytes.min(i32::MAX as usize);
+        self.max_empty_elements = self.max_empty_elements.max(bytes.div_ceil(64));
+        self.max_value_memory = self.max_value_memory.max(bytes / 4);
+        self
+    }
+
     /// Gives decoders a value to consult, such as a registry of classes.
     #[must_use]
     pub fn context(mut self, context: impl Any + Send + Sync) -> Self {
@@ -104,5 +119,20 @@ impl Options {
 impl Default for Options {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Options;
+
+    #[test]
+    fn a_larger_record_may_have_more_parts() {
+        let limits = |bytes| {
+            let options = Options::new().sized_for_records(bytes);
+            (options.max_empty_elements, options.max_value_memory)
+        };
+        assert_eq!(limits(100), (1 << 24, 256 << 20));
+        assert_eq!(limits(2 << 30), (1 << 25, 512 << 20));
     }
 }

@@ -99,11 +99,7 @@ impl Decoding {
 }
 
 fn limits(max_record_size: Option<usize>, max_depth: Option<usize>) -> PyResult<Options> {
-    let mut options = Options::new();
-    if let Some(bytes) = max_record_size {
-        options = (options.max_record_len(bytes.min(i32::MAX as usize)))
-            .max_empty_elements(bytes.div_ceil(64).max(1 << 24));
-    }
+    let options = (max_record_size.into_iter()).fold(Options::new(), Options::sized_for_records);
     match max_depth {
         None => Ok(options),
         Some(depth @ 1..=256) => Ok(options.max_depth(depth)),

@@ -8,7 +8,7 @@ use arrow_pyarrow::FromPyArrow;
 use pyo3::prelude::*;
 use writable_arrow::RecordOptions;
 use writable_io::records::{RecordSink, RecordSource};
-use writable_io::sequence_file::{self, Compression, WriterOptions};
+use writable_io::sequence_file::{self, Compression, MistakenClass, WriterOptions};
 use writable_io::{Codec, Error, ErrorKind, Result, map_file};
 use writable_layout::RuntimeLayout;
 
@@ -301,17 +301,17 @@ impl Output {
     }
 }
 
-/// Refuses the likely mistakes that would give a file which Hadoop cannot open.
 fn check_class(keyword: &str, class: Option<&str>) -> PyResult<()> {
-    let Some(class) = class.filter(|class| RuntimeLayout::of_class(class).is_none()) else {
+    let Some(mistake) = class.and_then(|class| MistakenClass::of(class, None)) else {
         return Ok(());
     };
-    let why = match class.parse().ok().as_ref().and_then(RuntimeLayout::class) {
-        Some(meant) => format!("Hadoop has no class {class}; did you mean {meant}?"),
-        None if class.starts_with("java.") => format!("{class} is not a Writable"),
-        None => return Ok(()),
-    };
-    Err(bad_argument(keyword, why))
+    let advice = mistake
+        .meant()
+        .map(|meant| format!("; did you mean {meant}?"));
+    Err(bad_argument(
+        keyword,
+        format_args!("{mistake}{}", advice.unwrap_or_default()),
+    ))
 }
 
 fn is_about_the_file(error: &Error) -> bool {
@@ -346,14 +346,7 @@ fn compression(codec: Option<&str>, unit: &str) -> PyResult<Compression> {
         "record" => Compression::Record,
         _ => return Err(bad_argument("compress", "expected block or record")),
     };
-    let Some(name) = codec.filter(|name| !name.eq_ignore_ascii_case("none")) else {
-        return Ok(Compression::None);
-    };
-    let codec = Codec::ALL
-        .into_iter()
-        .find(|codec| codec.name().eq_ignore_ascii_case(name));
-    let names = Codec::ALL.map(Codec::name).join(", ");
-    codec
-        .map(compressed)
-        .ok_or_else(|| bad_argument("codec", format_args!("expected none, {names}")))
+    let codec = Codec::parse_choice(codec.unwrap_or("none"));
+    let codec = codec.map_err(|why| bad_argument("codec", why))?;
+    Ok(codec.map_or(Compression::None, compressed))
 }

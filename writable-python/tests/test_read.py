@@ -5,7 +5,8 @@ from datetime import datetime, timezone
 from decimal import Decimal
 
 import pytest
-from support import APPLICATIONS, FILES, ORDER_5, ORDER_COLUMNS, ORDERS, TABLES, command
+from hive_orders import ORDER_5
+from support import APPLICATIONS, FILES, ORDER_COLUMNS, ORDERS, TABLES, command
 
 import writable
 

@@ -1,7 +1,8 @@
 import local_spark
 import pyarrow.parquet
 import pytest
-from support import JAR, ORDER_5, ORDER_COLUMNS, ORDERS, command
+from hive_orders import ORDER_5
+from support import JAR, ORDER_COLUMNS, ORDERS, command
 
 import writable
 

@@ -7,7 +7,8 @@ import pandas
 import polars
 import pyarrow
 import pytest
-from support import JAR, ORDER_5, ORDER_COLUMNS, ORDERS, command
+from hive_orders import ORDER_5
+from support import JAR, ORDER_COLUMNS, ORDERS, command
 
 import writable
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueHint;
 use writable_core::{Layout, Options};
 use writable_io::scan::JsonLinesScan;
-use writable_io::sequence_file::WriterOptions;
+use writable_io::sequence_file::{MistakenClass, WriterOptions};
 use writable_io::streaming::FrameReader;
 use writable_io::text::{Format, RecordFormat};
 use writable_io::{Error, ErrorKind};
@@ -118,22 +118,17 @@ impl Type {
                 ),
             }));
         };
-        let own = RuntimeLayout::of_class(&class);
-        let meant = class.parse().ok().as_ref().and_then(RuntimeLayout::class);
-        if let (None, Some(meant)) = (&own, meant) {
-            return Err(Failure::usage(format_args!(
-                "Hadoop has no class {class}; did you mean --{part}-class {meant}?"
-            )));
-        }
-        if let (None, Some(implied)) = (&own, implied) {
-            let advice = format!("did you mean --{part}-class {implied}?");
-            if class.starts_with("java.") {
-                return Err(Failure::Usage(format!(
-                    "{class} is not a Writable; {advice}"
-                )));
-            } else if class.starts_with("org.apache.hadoop.io.") {
-                messages::warning(format_args!("{class} is not a built-in class; {advice}"));
-            }
+        let advice = |meant| format!("; did you mean --{part}-class {meant}?");
+        if let Some(mistake) = MistakenClass::of(&class, layout.as_ref()) {
+            let advice = mistake.meant().map(advice).unwrap_or_default();
+            return Err(Failure::usage(format_args!("{mistake}{advice}")));
+        } else if let (None, Some(implied)) = (RuntimeLayout::of_class(&class), implied)
+            && class.starts_with("org.apache.hadoop.io.")
+        {
+            messages::warning(format_args!(
+                "{class} is not a built-in class{}",
+                advice(implied)
+            ));
         }
         let format = match layout {
             Some(layout) => Format::new(layout).with_options(options.clone()),

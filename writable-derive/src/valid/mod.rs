@@ -75,14 +75,16 @@ fn conflict(first: Option<&Ident>, second: Option<&Ident>, why: &str, errors: &m
     }
 }
 
+/// The rule of `writable_std::ClassName::is_valid`. That crate uses these derives, so this one cannot
+/// depend on it.
 fn is_class_name(name: &str) -> bool {
-    let is_word = |word: &str| {
-        word.starts_with(|first: char| !first.is_ascii_digit())
-            && word
-                .chars()
-                .all(|c| c.is_alphanumeric() || c == '_' || c == '$')
+    let in_word = |c: char| match c.is_ascii() {
+        true => c.is_ascii_alphanumeric() || matches!(c, '_' | '$' | '-'),
+        false => !c.is_control() && !c.is_whitespace() && c != char::REPLACEMENT_CHARACTER,
     };
-    name.split('.').all(is_word)
+    name.split('.').all(|word| {
+        word.starts_with(|c| !matches!(c, '0'..='9' | '-')) && word.chars().all(in_word)
+    })
 }
 
 fn check_tag(item: &Item, errors: &mut Errors) {
@@ -310,4 +312,21 @@ fn unordered(name: &str) -> Option<String> {
     let remedy = "leave the field out of both with `#[writable(no_compare)]`, or use a `Vec`";
     MAPS.contains(&name)
         .then(|| format!("`{name}` has no Writable order or hash; {remedy}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use writable_std::ClassName;
+
+    #[test]
+    fn class_names_are_those_that_a_file_may_have() {
+        let letters = ('\0'..'\u{3100}').chain(['\u{fffd}', '\u{1f600}']);
+        for name in letters.flat_map(|c| [format!("{c}"), format!("a{c}"), format!("a.{c}b")]) {
+            assert_eq!(
+                super::is_class_name(&name),
+                ClassName::is_valid(&name),
+                "{name:?}"
+            );
+        }
+    }
 }

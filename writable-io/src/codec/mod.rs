@@ -76,6 +76,22 @@ impl Codec {
         self.names().0
     }
 
+    /// The names that [`parse_choice`](Self::parse_choice) takes: `none`, and each codec's.
+    pub fn choices() -> impl Iterator<Item = &'static str> {
+        ["none"].into_iter().chain(Self::ALL.map(Self::name))
+    }
+
+    /// The codec with this short name, in any letter case, or `None` for `none`.
+    pub fn parse_choice(name: &str) -> Result<Option<Self>> {
+        match (Self::ALL.into_iter()).find(|codec| codec.name().eq_ignore_ascii_case(name)) {
+            None if !name.eq_ignore_ascii_case("none") => {
+                let choices = Vec::from_iter(Self::choices()).join(", ");
+                Err(Error::refused(format_args!("expected {choices}")))
+            }
+            codec => Ok(codec),
+        }
+    }
+
     /// The Java class that a file's header names.
     pub fn class(self) -> &'static str {
         self.names().1

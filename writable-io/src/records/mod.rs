@@ -23,5 +23,5 @@ mod writers;
 
 pub use sink::{RecordSink, copy};
 pub use source::RecordSource;
-pub(crate) use typed::{TypedReads, decode_current};
+pub(crate) use typed::{TypedReads, decode_current, read_next};
 pub use types::RecordTypes;

@@ -1,5 +1,7 @@
 //! Reading any source's records as Rust values.
 
+use std::mem;
+
 use writable_core::{Readable, Writable, from_slice_with};
 
 use super::{RecordSource, RecordTypes};
@@ -25,6 +27,21 @@ impl TypedReads {
                 .map_err(|error| error.at(source.file_path(), None, None))
         })
     }
+}
+
+/// Reads the next record of a source that keeps its own [`TypedReads`], which `reads` finds.
+#[inline]
+pub(crate) fn read_next<'a, S: RecordSource, K: Readable<'a>, V: Readable<'a>>(
+    source: &'a mut S,
+    reads: impl Fn(&mut S) -> &mut TypedReads,
+) -> Result<Option<(K, V)>> {
+    let mut checked = mem::take(reads(source));
+    checked.check::<K, V>(source, |_| Ok(()))?;
+    *reads(source) = checked;
+    source
+        .advance()?
+        .then(|| decode_current(source))
+        .transpose()
 }
 
 /// Decodes the current record, with no check of the types.

@@ -1,6 +1,7 @@
 //! SequenceFiles: a header, then key and value records, plain or compressed.
 
 mod agreement;
+mod class;
 mod header;
 mod layouts;
 mod read;
@@ -8,6 +9,7 @@ pub(crate) mod types;
 mod write;
 
 pub use agreement::Agreement;
+pub use class::MistakenClass;
 pub(crate) use header::MAGIC;
 pub use header::{Compression, Header, Metadata};
 pub(crate) use read::Piece;
@@ -20,6 +22,8 @@ pub use write::{Writer, WriterOptions};
 const SYNC_ESCAPE: [u8; 4] = [0xff; 4];
 /// The escape and the file's 16-byte marker.
 const SYNC_LEN: usize = 20;
+/// The bytes from one sync to the next, by default, here and in Hadoop 3. Before, it was less.
+const SYNC_INTERVAL: usize = 102_400;
 /// A record's total size and key size.
 const RECORD_HEAD_LEN: usize = 8;
 pub(crate) const DEFAULT_MAX_RECORD_LEN: usize =

@@ -9,8 +9,8 @@ use super::sorted::failed_earlier;
 use super::tournament::{Run, Tournament};
 use super::{SortOptions, Sorted};
 use crate::order::Order;
-use crate::records::{RecordSource, RecordTypes, decode_current};
-use crate::sequence_file::{Passed, until_error};
+use crate::records::{RecordSource, RecordTypes, TypedReads, read_next};
+use crate::sequence_file::until_error;
 use crate::{Error, ErrorKind, Result};
 
 /// The records of several sorted sources, in order. They are merged as they are read, and records
@@ -36,7 +36,7 @@ use crate::{Error, ErrorKind, Result};
 pub struct Merge<S> {
     tournament: Tournament<Input<S>>,
     types: RecordTypes,
-    read_as: Passed,
+    reads: TypedReads,
     decoding: Options,
     pub(super) reading: Meter,
     /// The message of the read that failed, after which records are missing.
@@ -64,7 +64,7 @@ impl<S: RecordSource> Merge<S> {
             decoding: order.options.clone(),
             tournament: Tournament::new(order, inputs),
             types,
-            read_as: Passed::default(),
+            reads: TypedReads::default(),
             reading,
             failure: None,
         }
@@ -79,9 +79,7 @@ impl<S: RecordSource> Merge<S> {
     /// The next record, or `None` at the end. It may borrow from its source, as `&str` does.
     #[inline]
     pub fn read<'a, K: Readable<'a>, V: Readable<'a>>(&'a mut self) -> Result<Option<(K, V)>> {
-        let check = || self.types.check_reads_as(&RecordTypes::of::<K, V>());
-        self.read_as.or_check::<(K, V)>(check)?;
-        self.advance()?.then(|| decode_current(self)).transpose()
+        read_next(self, |merge| &mut merge.reads)
     }
 
     /// The records that are left, as new values. The iterator ends after its first error.

@@ -6,8 +6,8 @@ use super::frame;
 use super::progress::Meter;
 use super::run::MergedRuns;
 use super::spill::Spill;
-use crate::records::{RecordSink, RecordSource, RecordTypes, copy, decode_current};
-use crate::sequence_file::{Passed, until_error};
+use crate::records::{RecordSink, RecordSource, RecordTypes, TypedReads, copy, read_next};
+use crate::sequence_file::until_error;
 use crate::{Error, Result, map_file};
 
 /// A [`Sorter`](super::Sorter)'s records, in order. They are merged as they are read.
@@ -18,7 +18,7 @@ pub struct Sorted {
     runs: MergedRuns,
     spill: Spill,
     types: RecordTypes,
-    read_as: Passed,
+    reads: TypedReads,
     decoding: Options,
     meter: Meter,
     /// Records handed out.
@@ -39,7 +39,7 @@ impl Sorted {
             runs,
             spill,
             types,
-            read_as: Passed::default(),
+            reads: TypedReads::default(),
             decoding,
             meter,
             records: 0,
@@ -56,9 +56,7 @@ impl Sorted {
     /// The next record, or `None` at the end. It may borrow from the sort, as `&str` does.
     #[inline]
     pub fn read<'a, K: Readable<'a>, V: Readable<'a>>(&'a mut self) -> Result<Option<(K, V)>> {
-        let check = || self.types.check_reads_as(&RecordTypes::of::<K, V>());
-        self.read_as.or_check::<(K, V)>(check)?;
-        self.advance()?.then(|| decode_current(self)).transpose()
+        read_next(self, |sorted| &mut sorted.reads)
     }
 
     /// The records that are left, as new values. The iterator ends after its first error.
