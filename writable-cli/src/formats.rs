@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueHint;
 use writable_core::Options;
 use writable_io::fs;
-use writable_io::sequence_file::Header;
+use writable_io::sequence_file::{Header, ReaderOptions};
 use writable_io::text::RecordFormat;
 use writable_java::Classpath;
 use writable_layout::{Classes, LayoutOrder, RuntimeLayout};
@@ -107,6 +107,10 @@ pub struct Layouts {
 }
 
 impl Layouts {
+    pub fn reading(&self) -> ReaderOptions {
+        ReaderOptions::new().decoding(self.options.clone())
+    }
+
     /// A layout that a source has but cannot give is passed over with a warning.
     pub fn format(&self, header: &Header, path: &Path) -> RecordFormat {
         let format = RecordFormat::of_file(header, &self.options);

@@ -12,7 +12,7 @@ use writable_io::sequence_file::{self, ReaderOptions};
 
 use crate::failure::{Failure, Result};
 use crate::source::{self, InputBytes, is_standard};
-use crate::{limits, messages, progress};
+use crate::{messages, progress};
 
 pub type Reader = sequence_file::Reader<InputBytes>;
 
@@ -47,15 +47,18 @@ pub struct ScanArgs {
 }
 
 impl ScanArgs {
-    pub fn of(&self, files: Vec<DataFile>) -> Scan<InputBytes> {
-        scan_of(files).threads(self.threads.map_or(0, NonZeroUsize::get))
+    pub fn of(&self, files: Vec<DataFile>, reading: ReaderOptions) -> Scan<InputBytes> {
+        scan_of(files, reading).threads(self.threads.map_or(0, NonZeroUsize::get))
     }
 }
 
-pub fn scan_of(files: impl IntoIterator<Item = DataFile>) -> Scan<InputBytes> {
+pub fn scan_of(
+    files: impl IntoIterator<Item = DataFile>,
+    reading: ReaderOptions,
+) -> Scan<InputBytes> {
     Scan::new(files)
-        .options(limits::reading())
-        .open_with(|file, options| open_with(file.path(), options))
+        .options(reading)
+        .open_with(|file, options| open(file.path(), options))
 }
 
 fn walk(path: &Path) -> Vec<writable_io::Result<DataFile>> {
@@ -88,11 +91,7 @@ pub fn without_bad(found: Vec<writable_io::Result<DataFile>>) -> Vec<DataFile> {
     reported.flatten().collect()
 }
 
-pub fn open(path: &Path) -> writable_io::Result<Reader> {
-    open_with(path, &limits::reading())
-}
-
-pub fn open_with(path: &Path, options: &ReaderOptions) -> writable_io::Result<Reader> {
+pub fn open(path: &Path, options: &ReaderOptions) -> writable_io::Result<Reader> {
     read_header(InputBytes::open(path)?, path, options)
 }
 
@@ -129,22 +128,33 @@ pub fn show_progress(files: &[DataFile]) {
     progress::enable(|| files.iter().map(DataFile::size).sum());
 }
 
-/// To be called once the file has been read.
-pub fn warn_of_adjacent_syncs(reader: &Reader) {
-    warn_at(name_of(reader), reader.adjacent_syncs());
+/// Warns of what was odd in a file. To be called once it has been read.
+pub fn warn_of_reader(reader: &Reader) {
+    warn(
+        name_of(reader),
+        reader.adjacent_syncs(),
+        reader.empty_tail(),
+    );
 }
 
 /// The same, for a file of a scan.
 pub fn warn_of(outcome: &Outcome) {
-    warn_at(source::name(outcome.file.path()), outcome.adjacent_syncs);
+    let name = source::name(outcome.file.path());
+    warn(name, outcome.adjacent_syncs, outcome.empty_tail);
 }
 
-fn warn_at(name: &Path, adjacent_syncs: Option<u64>) {
+fn warn(name: &Path, adjacent_syncs: Option<u64>, empty_tail: Option<u64>) {
+    let name = name.display();
     if let Some(offset) = adjacent_syncs {
         messages::warning(format_args!(
-            "{}: offset {offset}: two syncs are adjacent, and Hadoop silently stops reading \
-             there; a copy made by `writable convert` has no such fault",
-            name.display()
+            "{name}: offset {offset}: two syncs are adjacent, and Hadoop silently stops reading \
+             there; a copy made by `writable convert` has no such fault"
+        ));
+    }
+    if let Some(offset) = empty_tail {
+        messages::warning(format_args!(
+            "{name}: offset {offset}: the file ends in zeros, which were read as empty records, \
+             but a crash can leave them too; give the layouts with --key and --value to tell which"
         ));
     }
 }

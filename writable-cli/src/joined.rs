@@ -5,13 +5,11 @@ use std::path::Path;
 
 use writable_io::fs::{DataFile, Prefetch, canonicalize, walk};
 use writable_io::scan::Scan;
-use writable_io::sequence_file::{Agreement, Compression, Header, WriterOptions};
+use writable_io::sequence_file::{Agreement, Compression, Header, ReaderOptions, WriterOptions};
 use writable_io::{Error, ErrorKind};
 
 use crate::failure::{Failure, Result};
-use crate::inputs::{
-    InputArgs, Reader, name_of, open, scan_of, show_progress, warn_of_adjacent_syncs,
-};
+use crate::inputs::{InputArgs, Reader, name_of, open, scan_of, show_progress, warn_of_reader};
 use crate::messages;
 use crate::source::{self, InputBytes, is_standard};
 use crate::target::TargetArgs;
@@ -20,6 +18,7 @@ use crate::target::TargetArgs;
 pub struct AgreedInputs {
     pub agreement: Agreement,
     files: Vec<DataFile>,
+    reading: ReaderOptions,
     /// A reader for each of `files` that is a stream. Any other is opened again in its turn, so that
     /// any number of files need one descriptor.
     streams: Vec<Option<Box<Reader>>>,
@@ -27,7 +26,12 @@ pub struct AgreedInputs {
 
 impl InputArgs {
     /// Reads the header of every input. With `salvage`, one that is damaged is reported and left out.
-    pub fn agree(&self, target: &TargetArgs, salvage: bool) -> Result<AgreedInputs> {
+    pub fn agree(
+        &self,
+        target: &TargetArgs,
+        reading: ReaderOptions,
+        salvage: bool,
+    ) -> Result<AgreedInputs> {
         let files = self.list()?;
         self.refuse_earlier_output(&files, &target.output)?;
         let mut agreed = AgreedInputs {
@@ -35,14 +39,15 @@ impl InputArgs {
                 agreement.metadata(&*entry.name, &*entry.value)
             }),
             files: Vec::new(),
+            reading: reading.clone(),
             streams: Vec::new(),
         };
-        let mut headers = scan_of_files(&files).headers()?;
+        let mut headers = scan_of_files(&files, &reading).headers()?;
         for file in &files {
             let opened = match file.size().and_then(|_| headers.next()) {
                 Some(outcome) => (outcome.header.map(|header| (header, None)))
                     .ok_or_else(|| outcome.error.expect("a file has a header or an error")),
-                None => open(file.path())
+                None => open(file.path(), &reading)
                     .map(|reader| (reader.header().clone(), Some(Box::new(reader)))),
             };
             match opened {
@@ -111,11 +116,11 @@ impl AgreedInputs {
     }
 
     pub fn for_each(self, mut read: impl FnMut(&mut Reader) -> Result) -> Result {
-        let files = scan_of_files(&self.files).readers()?;
+        let files = scan_of_files(&self.files, &self.reading).readers()?;
         for reader in self.with_streams(files) {
             let mut reader = reader?;
             read(&mut reader)?;
-            warn_of_adjacent_syncs(&reader);
+            warn_of_reader(&reader);
         }
         Ok(())
     }
@@ -130,9 +135,9 @@ impl AgreedInputs {
                 .cloned(),
         );
         let prefetch = Prefetch::headers(&files);
-        let files = files.into_iter().enumerate();
+        let (files, reading) = (files.into_iter().enumerate(), self.reading.clone());
         self.with_streams(
-            files.map(move |(index, file)| prefetch.open(index, || open(file.path()))),
+            files.map(move |(index, file)| prefetch.open(index, || open(file.path(), &reading))),
         )
     }
 
@@ -153,8 +158,11 @@ impl AgreedInputs {
 }
 
 /// A scan of those inputs that can be opened twice.
-fn scan_of_files(inputs: &[DataFile]) -> Scan<InputBytes> {
-    scan_of(inputs.iter().filter(|file| file.size().is_some()).cloned())
+fn scan_of_files(inputs: &[DataFile], reading: &ReaderOptions) -> Scan<InputBytes> {
+    scan_of(
+        inputs.iter().filter(|file| file.size().is_some()).cloned(),
+        reading.clone(),
+    )
 }
 
 fn admit(agreement: &mut Agreement, header: &Header, name: &Path) -> Result {

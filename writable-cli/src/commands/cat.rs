@@ -95,7 +95,7 @@ impl Cat {
         }
         #[cfg(feature = "tables")]
         let table = self.hive.printed_table(&files, self.raw)?;
-        let mut scan = self.scan.of(files).salvage(self.salvage);
+        let mut scan = self.scan.of(files, layouts.reading()).salvage(self.salvage);
         if let Some(range) = self.range {
             scan = scan.open_with(move |file, options| {
                 // The system refuses a seek that is far past the end.

@@ -37,7 +37,9 @@ pub struct Convert {
 impl Convert {
     pub fn run(self) -> Result {
         let layouts = self.layouts.resolve()?;
-        let inputs = self.inputs.agree(&self.target, self.salvage)?;
+        let inputs = self
+            .inputs
+            .agree(&self.target, layouts.reading(), self.salvage)?;
         let header = inputs.header();
         let options = WriterOptions::like(header).decoding(layouts.options.clone());
         let mut target = match self.part_size {

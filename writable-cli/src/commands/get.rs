@@ -8,10 +8,10 @@ use writable_io::text::RecordFormat;
 use crate::failure::{Failure, Result};
 use crate::formats::{self, LayoutArgs, Layouts};
 use crate::key_lines::KeyLines;
+use crate::messages;
 use crate::printer::{Form, Printer};
 use crate::source::is_standard;
 use crate::stdout::Stdout;
-use crate::{limits, messages};
 
 /// What a pipe holds on Linux.
 const BUFFER_LEN: usize = 64 << 10;
@@ -78,15 +78,11 @@ impl Get {
 
     fn open(&self, layouts: &Layouts) -> Result<FolderReader> {
         let mut failure = None;
-        let opened = FolderReader::open_with(
-            &self.path,
-            &limits::reading().decoding(layouts.options.clone()),
-            |header| {
-                let order = layouts.key_order(header, &self.path);
-                // The command's own account of it takes the place of this error.
-                order.map_err(|why| std::io::Error::other(failure.insert(why).to_string()).into())
-            },
-        );
+        let opened = FolderReader::open_with(&self.path, &layouts.reading(), |header| {
+            let order = layouts.key_order(header, &self.path);
+            // The command's own account of it takes the place of this error.
+            order.map_err(|why| std::io::Error::other(failure.insert(why).to_string()).into())
+        });
         opened.map_err(|error| failure.unwrap_or_else(|| error.into()))
     }
 

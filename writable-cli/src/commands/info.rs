@@ -39,7 +39,7 @@ impl Info {
         if self.count {
             inputs::show_progress(&files);
         }
-        let scan = self.scan.of(files);
+        let scan = self.scan.of(files, crate::limits::reading());
         let outcomes: Box<dyn Iterator<Item = Outcome>> = match self.count {
             true => Box::new(scan.count_records()?),
             false => Box::new(scan.headers()?),

@@ -84,7 +84,7 @@ impl Partition {
 impl Sort {
     pub fn run(self) -> Result {
         let layouts = self.layouts.resolve()?;
-        let inputs = self.inputs.agree(&self.target, false)?;
+        let inputs = self.inputs.agree(&self.target, layouts.reading(), false)?;
         let header = inputs.header();
         // Files that store layouts must agree on the order, unless a definition takes their place.
         let is_stored =

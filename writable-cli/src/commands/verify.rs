@@ -2,7 +2,6 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 use writable_io::Escaped;
-use writable_io::sequence_file::ReaderOptions;
 use writable_io::verify::{Report, Unchecked, Verifier};
 
 use crate::failure::{Failure, Result};
@@ -44,10 +43,10 @@ impl Verify {
         let files = found.iter().flatten().filter(|file| !file.is_marker());
         let files = Vec::from_iter(files.cloned());
         inputs::show_progress(&files);
-        let reading = ReaderOptions::new().decoding(layouts.options.clone());
+        let reading = layouts.reading();
         let verifier = Verifier::new()
             .formats(move |file, header| layouts.format(header, source::name(file.path())));
-        let mut reports = verifier.verify(self.scan.of(files).options(reading))?;
+        let mut reports = verifier.verify(self.scan.of(files, reading))?;
 
         let (mut total, mut gaps) = (Total::default(), Gaps::default());
         for file in &found {

@@ -136,6 +136,23 @@ fn adjacent_syncs_are_read_past_with_a_warning() {
 }
 
 #[test]
+fn zeros_at_the_end_are_judged_by_the_layout_that_is_given() {
+    let sandbox = Sandbox::new();
+    // Enough records to be read in pieces.
+    let records = vec![(vec![], vec![7; 1000]); 2000];
+    let file = file_of(&classes(NULL, "com.example.Blob"), &records);
+    sandbox.write("short", [&file[..], &[0; 4096]].concat());
+    sandbox.write("long", [&file[..], &[0; 1 << 20]].concat());
+    let refusal = format!("record 2001 at offset {}: damaged: zeros", file.len());
+    let layout = "--class 'com.example.Blob=a:int,b:bytes<*>'";
+    for command in ["cat", "cat --raw", "verify", "convert -o out"] {
+        (sandbox.run(&format!("{command} long"))).says(1, &refusal);
+        (sandbox.run(&format!("{command} short {layout}"))).says(1, &refusal);
+        (sandbox.run(&format!("{command} short"))).says(0, "the file ends in zeros");
+    }
+}
+
+#[test]
 fn salvaged_frames_can_be_packed() {
     let sandbox = Sandbox::new();
     let bad = (hex("00000002"), hex("05 61"));

@@ -56,6 +56,8 @@ pub struct Outcome {
     pub error: Option<Error>,
     /// See [`Reader::adjacent_syncs`](crate::sequence_file::Reader::adjacent_syncs).
     pub adjacent_syncs: Option<u64>,
+    /// See [`Reader::empty_tail`](crate::sequence_file::Reader::empty_tail).
+    pub empty_tail: Option<u64>,
     /// See [`Reader::joined_at`](crate::sequence_file::Reader::joined_at).
     pub joined_at: Option<u64>,
 }
@@ -68,6 +70,7 @@ impl Outcome {
             records: 0,
             error: None,
             adjacent_syncs: None,
+            empty_tail: None,
             joined_at: None,
         })
     }

@@ -220,6 +220,7 @@ impl<R: Read, C: Converter> Job<R, C> {
             }
         };
         (outcome.adjacent_syncs, outcome.joined_at) = (reader.adjacent_syncs(), reader.joined_at());
+        outcome.empty_tail = reader.empty_tail();
         result
     }
 

@@ -19,3 +19,4 @@ mod samples;
 mod scan;
 mod support;
 mod typed;
+mod zeros;

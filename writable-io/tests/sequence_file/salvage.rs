@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Read;
 use std::ops::Range;
 
-use writable_io::sequence_file::{Compression, Header, Reader, WriterOptions};
+use writable_io::sequence_file::{Compression, Reader, WriterOptions};
 use writable_io::{Codec, ErrorKind};
 
 use crate::checksums::{side_file, stored};
@@ -151,24 +151,6 @@ fn a_wrong_byte_in_a_marker_costs_nothing() {
             assert!(keys.into_iter().eq(0..100) && skipped.len() == 1);
         }
     }
-}
-
-#[test]
-fn zeros_at_the_end_are_no_records_of_a_stored_layout() {
-    let plain = WriterOptions::new()
-        .key_class(NULL)
-        .value_class("com.example.Id");
-    let plain = plain
-        .metadata(Header::VALUE_LAYOUT, "id:long")
-        .compression(Compression::None);
-    let records = [(vec![], hex("0000000000000007"))];
-    let file = [file_of(&plain, &records), vec![0; 4096]].concat();
-    let (found, error) = drain(&mut Reader::new(&file[..]).unwrap());
-    assert_eq!(found, records);
-    assert_fails(
-        error.map_or(Ok(()), Err),
-        "zeros stand where a record should",
-    );
 }
 
 #[test]

@@ -7,8 +7,7 @@ use std::io::Read;
 use super::Reader;
 use super::block::{self, Frame};
 use super::decompressor::{Decompressor, stored_limit};
-use crate::sequence_file::types::is_hadoops;
-use crate::sequence_file::{Header, Part, RECORD_HEAD_LEN, SYNC_ESCAPE, SYNC_LEN, record_head};
+use crate::sequence_file::{RECORD_HEAD_LEN, SYNC_ESCAPE, SYNC_LEN, record_head};
 use crate::{Error, Result};
 
 const INSIDE: &str = "a record";
@@ -133,6 +132,9 @@ impl<R: Read> Reader<R> {
         let (len, key_len) =
             record_head(self.source.peek(RECORD_HEAD_LEN, INSIDE)?).unwrap_or_default();
         self.check_sizes(len, key_len)?;
+        if len == 0 {
+            self.check_zeros()?;
+        }
         self.source.peek(RECORD_HEAD_LEN + len, INSIDE)?;
         self.take_record(len, key_len);
         self.state.fast_below = self.state.limit + 1;
@@ -150,14 +152,6 @@ impl<R: Read> Reader<R> {
             || len > header.codec_class().map_or(limit, |_| stored_limit(limit))
         {
             Err(Error::too_large("the record", limit))
-        } else if len == 0
-            && *self
-                .state
-                .is_never_empty
-                .get_or_init(|| is_never_empty(header))
-        {
-            // What a crash leaves: zeros would otherwise read as a run of empty records.
-            Err(Error::damaged("zeros stand where a record should start"))
         } else {
             Ok(())
         }
@@ -252,13 +246,4 @@ impl<R: Read> Reader<R> {
         state.last_sync_end = Some(state.start + SYNC_LEN as u64);
         Ok(state.start < state.split_end)
     }
-}
-
-/// Whether no record can be stored in no bytes.
-fn is_never_empty(header: &Header) -> bool {
-    let needs_bytes = |part| match header.layout(part) {
-        Some(layout) => layout.validate(&[]).is_err(),
-        None => is_hadoops(header.class(part)),
-    };
-    header.codec_class.is_some() || needs_bytes(Part::Key) || needs_bytes(Part::Value)
 }

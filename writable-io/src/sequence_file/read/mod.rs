@@ -12,6 +12,7 @@ mod records;
 mod salvage;
 mod seek;
 pub(super) mod typed;
+mod zeros;
 
 use std::cell::OnceCell;
 use std::fmt;
@@ -26,6 +27,7 @@ use self::ahead::ReadAhead;
 use self::block::Block;
 use self::decompressor::Decompressor;
 use self::dynamic::Decoder;
+use self::zeros::Zeros;
 use super::types::Purpose;
 use super::types::TypeCheck;
 use super::{Header, SYNC_LEN};
@@ -92,8 +94,7 @@ struct State {
     other_sync: Option<[u8; SYNC_LEN]>,
     /// The header lies in bytes that the checksums do not vouch for. Reading fails until a salvage.
     header_damage: Option<ChecksumFault>,
-    /// Whether the types rule out a record of no bytes; worked out when one is met.
-    is_never_empty: OnceCell<bool>,
+    zeros: Zeros,
     joined_at: Option<u64>,
     next_file_differs: bool,
     checks_types: bool,
@@ -308,7 +309,7 @@ impl State {
             adjacent_syncs: None,
             other_sync: None,
             header_damage: None,
-            is_never_empty: OnceCell::new(),
+            zeros: Zeros::default(),
             joined_at: None,
             next_file_differs: false,
             checks_types: options.check_types,
@@ -319,7 +320,7 @@ impl State {
     fn forget_types(&mut self) {
         self.types = TypeCheck::new(self.checks_types.then_some(Purpose::Reading));
         self.decoders.take();
-        self.is_never_empty.take();
+        self.zeros.forget_types();
     }
 
     fn is_sync(&self, found: &[u8]) -> bool {

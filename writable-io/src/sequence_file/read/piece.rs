@@ -102,7 +102,10 @@ impl<R: Read> Reader<R> {
             && let Some(rest) = self.source.unread().get(at..)
             && let Some((size, _)) = record_head(rest)
         {
-            if size <= self.state.limit {
+            // Zeros that go on for more than one record must be seen whole.
+            if size == 0 && record_head(&rest[RECORD_HEAD_LEN..]).is_none_or(|next| next.0 == 0) {
+                break;
+            } else if size <= self.state.limit {
                 at += RECORD_HEAD_LEN + size;
                 if at > self.source.unread().len()
                     && self.source.peek_ahead(|source| source.fill(at)) != Some(true)

@@ -137,7 +137,9 @@ impl<R: Read> Reader<R> {
     fn record_len_at(&self, at: usize) -> Option<usize> {
         let (len, key_len) = record_head(self.source.unread().get(at..)?)?;
         self.check_sizes(len, key_len).ok()?;
-        Some(RECORD_HEAD_LEN + len)
+        let (state, offset) = (&self.state, self.source.offset() + at as u64);
+        (len > 0 || (state.zeros).may_be_record(offset, &state.header, &state.decoding))
+            .then_some(RECORD_HEAD_LEN + len)
     }
 
     /// Buffers `len` bytes, across failed checksums. `None` if they are cut, or a mark starts there.

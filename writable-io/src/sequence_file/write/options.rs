@@ -63,7 +63,7 @@ impl Default for WriterOptions {
             metadata: Metadata::new(),
             decoding: Options::new(),
             block_size: 1_000_000,
-            sync_interval: 102_400,
+            sync_interval: crate::sequence_file::SYNC_INTERVAL,
             max_record_len: DEFAULT_MAX_RECORD_LEN,
             threads: None,
             commit: Commit {
