@@ -48,7 +48,6 @@ fn suite() -> Suite {
         .with(value::<MapWritable>("MapWritable").own_entry_order())
         .with(
             value::<Flat<SortedMapWritable>>("SortedMapWritable of scalars")
-                .with_faults_in_any_order()
                 .hashed_by(|map| map.0.hash_code().unwrap()),
         )
         .with(value::<Flat<TupleWritable>>("TupleWritable of scalars").printed())

@@ -109,7 +109,7 @@ fn suite() -> Suite {
         .with(key::<Milliseconds>("milliseconds").printed())
         .with(key::<Cents>("cents").printed())
         .with(key::<Uuid>("UUID").printed())
-        .with(value::<Named>("instance").with_faults_in_any_order())
+        .with(value::<Named>("instance"))
 }
 
 crate::suite_tests!(suite());

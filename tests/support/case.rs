@@ -108,11 +108,6 @@ impl<T: Subject> Case<T> {
         self
     }
 
-    /// For a type whose layout may report another of a damaged value's faults. Both must still fail.
-    pub fn with_faults_in_any_order(self) -> Self {
-        self.by_other_sort_keys()
-    }
-
     /// For a type that looks for the end of its record.
     pub fn up_to_the_end(mut self) -> Self {
         self.takes_the_end = true;

@@ -1,6 +1,8 @@
 //! A type's layout, run at run time, must do all that the type does.
 
-use writable::{KeyOrder, Layout, LayoutOrder, Options, Result, RuntimeLayout, SliceInput, Value};
+use writable::{
+    Error, KeyOrder, Layout, LayoutOrder, Options, Result, RuntimeLayout, SliceInput, Value,
+};
 use writable_io::text::Format;
 
 use super::answers::Answer;
@@ -136,8 +138,15 @@ impl Twin {
     ) {
         let layout = self.format.layout().unwrap();
         let what = format!("{layout}: {bytes:02x?}");
-        let [ours, theirs] = self.ends::<T>(bytes);
-        assert_eq!(outcome(ours), outcome(theirs), "{what}");
+        match self.ends::<T>(bytes) {
+            // A layout compares a sorted map's key before it reads the value, and the type after.
+            [Err(ours), Err(theirs)] if is_about_keys(&ours) && !is_about_keys(&theirs) => {
+                let entry = |error: &Error| error.path().split(['[', ']']).nth(1).map(String::from);
+                assert_eq!(entry(&ours), entry(&theirs), "{what}: {ours}; {theirs}");
+                assert!(ours.offset() < theirs.offset(), "{what}: {ours}; {theirs}");
+            }
+            [ours, theirs] => assert_eq!(outcome(ours), outcome(theirs), "{what}"),
+        }
 
         if let (Some(ours), Some(theirs)) = (&self.order, order) {
             let compared = |order: &dyn KeyOrder| order.compare_keys(bytes, good, Options::DEFAULT);
@@ -150,6 +159,10 @@ impl Twin {
             assert_eq!(sort_key(ours), sort_key(theirs), "{what}");
         }
     }
+}
+
+fn is_about_keys(error: &Error) -> bool {
+    error.to_string().starts_with("a sorted map")
 }
 
 /// The value, or the kind of error. The place can differ where a type reads several parts at once.

@@ -10,8 +10,8 @@ use writable_std::{Class, ClassName, Registry, Value};
 
 use super::{Frame, Part, Validate, What, container, walk_any};
 use crate::RuntimeLayout;
-use crate::events::{Consumer, Interest};
-use crate::plan::{self, Count, Node, Op, Program, with_slots};
+use crate::events::{Consumer, Interest, Str};
+use crate::plan::{self, Charset, Count, Node, Op, Program, with_slots};
 
 /// The plan of one of Hadoop's classes.
 #[inline]
@@ -155,7 +155,7 @@ pub(super) fn instance<C: Consumer>(
     frame: &Frame<'_>,
     consumer: &mut C,
 ) -> Result<()> {
-    struct Instance(Count);
+    struct Instance(Count, Charset);
 
     impl container::Contents for Instance {
         fn walk(
@@ -166,10 +166,22 @@ pub(super) fn instance<C: Consumer>(
         ) -> Result<()> {
             let offset = input.offset();
             let name = self.0.read_bytes(input, frame.slots)?.unwrap_or_default();
-            let member = Member::read(name, input.shared_options()).map_err(|x| x.at(offset))?;
+            let member = Member::read(name, input.shared_options()).map_err(|unknown| {
+                let text = Str::new(name, self.1, input.offset() - name.len()).to_str();
+                text.err().unwrap_or(unknown).at(offset)
+            })?;
             input.nested(|input| Part::new(What::Instance(&member), input, frame).feed(to))
         }
     }
 
-    container::or_unknown(&Instance(count), node.is_last, input, frame, consumer)
+    let Op::Instance(_, charset) = node.op else {
+        unreachable!("the node is an instance");
+    };
+    container::or_unknown(
+        &Instance(count, charset),
+        node.is_last,
+        input,
+        frame,
+        consumer,
+    )
 }
