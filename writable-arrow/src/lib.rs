@@ -28,6 +28,7 @@ mod error;
 mod file;
 mod forms;
 mod hive;
+mod labels;
 mod lines;
 mod records;
 mod shape;

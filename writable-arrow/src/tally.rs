@@ -23,9 +23,11 @@ pub enum Change {
     Unguarded,
     /// A CSV row that has only empty cells was skipped.
     BlankRow,
+    /// A file ended in zeros that were read as empty records, although a crash may have left them.
+    EmptyTail,
 }
 
-const CHANGES: [(Change, &str); 8] = [
+const CHANGES: [(Change, &str); 9] = [
     (
         Change::Nulled,
         "cells that are not of their column's type and became NULL, as in Hive",
@@ -54,6 +56,10 @@ const CHANGES: [(Change, &str); 8] = [
     (
         Change::BlankRow,
         "rows of empty cells that were skipped (--exact keeps them)",
+    ),
+    (
+        Change::EmptyTail,
+        "files that end in zeros which were read as empty records, although a crash can leave them too (`writable verify` names them)",
     ),
 ];
 

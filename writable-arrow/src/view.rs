@@ -11,7 +11,7 @@ use writable_core::layout::TimeUnit;
 use writable_core::meaning::{Date, Decimal, Timestamp};
 use writable_io::Result;
 
-use crate::error::refused;
+use crate::error::bad_column;
 use crate::forms::Form;
 use crate::time::{SECONDS_A_DAY, unit_of};
 
@@ -335,7 +335,8 @@ impl View {
 
 #[cold]
 pub(crate) fn unsupported(name: &str, kind: &DataType) -> writable_io::Error {
-    refused(format_args!(
-        "column {name}: the type {kind} is not supported; cast it to another, or leave it out"
-    ))
+    bad_column(
+        name,
+        format_args!("the type {kind} is not supported; cast it to another, or leave it out"),
+    )
 }

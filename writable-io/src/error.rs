@@ -121,6 +121,24 @@ pub enum ErrorKind {
         #[source]
         cause: writable_core::Error,
     },
+    /// A table's row cannot be made into a record.
+    #[error("row {row}: {why}{}", .field.as_ref().map(|field| format!(", in {field}")).unwrap_or_default())]
+    BadRow {
+        /// Its number, from 1.
+        row: u64,
+        /// The part of the record, such as `value.stops[2].name`, if one is at fault.
+        field: Option<String>,
+        /// What is wrong.
+        why: String,
+    },
+    /// A value does not fit its column of a table, or the column's type is not supported.
+    #[error("column {column}: {why}")]
+    BadColumn {
+        /// Its name, such as `address.city`.
+        column: String,
+        /// What is wrong.
+        why: String,
+    },
     /// A key of a MapFile is less than the one before it.
     #[error("keys are out of order: this one is less than the one before")]
     OutOfOrder,
@@ -160,6 +178,19 @@ impl Error {
     /// The number of the record concerned, from 1. Unknown after a seek or a salvage.
     pub fn record(&self) -> Option<u64> {
         self.0.record
+    }
+
+    /// The part of the record or the column of the table concerned, such as `value.stops[2].name`.
+    pub fn field(&self) -> Option<String> {
+        let (half, path) = match self.kind() {
+            ErrorKind::Key(cause) => ("key", cause.path()),
+            ErrorKind::Value(cause) => ("value", cause.path()),
+            ErrorKind::BadRow { field, .. } => return field.clone(),
+            ErrorKind::BadColumn { column, .. } => return Some(column.clone()),
+            _ => return None,
+        };
+        let is_joined = path.is_empty() || path.starts_with('[');
+        Some(format!("{half}{}{path}", if is_joined { "" } else { "." }))
     }
 
     /// Whether one place in the file is at fault, so that

@@ -21,7 +21,7 @@ impl<T> OrRaise<T> for writable_io::Result<T> {
 
 /// `pair` is the number of the caller's pair that is at fault, if one is.
 pub fn exception(py: Python<'_>, error: &Error, pair: Option<u64>) -> PyErr {
-    let (mut record, mut field, mut errno) = (pair.or(error.record()), None, None);
+    let (mut record, mut errno) = (pair.or(error.record()), None);
     let class = match error.kind() {
         ErrorKind::Io(cause) | ErrorKind::Spill(cause) => {
             errno = cause.raw_os_error();
@@ -33,27 +33,14 @@ pub fn exception(py: Python<'_>, error: &Error, pair: Option<u64>) -> PyErr {
             }
         }
         ErrorKind::AlreadyExists => "ExistsError",
-        kind @ (ErrorKind::Key(cause) | ErrorKind::Value(cause)) => {
+        ErrorKind::Key(cause) | ErrorKind::Value(cause) => {
             if let Some(raised) = carried(cause) {
                 return raised.clone_ref(py);
             }
-            let half = if matches!(kind, ErrorKind::Key(_)) {
-                "key"
-            } else {
-                "value"
-            };
-            let path = cause.path();
-            let dot = if path.is_empty() || path.starts_with('[') {
-                ""
-            } else {
-                "."
-            };
-            field = Some(format!("{half}{dot}{path}"));
             "DataError"
         }
-        ErrorKind::Refused(why) => {
-            let (row, column) = place_in_table(why);
-            (record, field) = (record.or(row), column.map(String::from));
+        ErrorKind::BadRow { row, .. } => {
+            record = record.or(Some(*row));
             "DataError"
         }
         _ => "DataError",
@@ -71,26 +58,13 @@ pub fn exception(py: Python<'_>, error: &Error, pair: Option<u64>) -> PyErr {
         exception.setattr("file", error.path().map(|path| path.as_os_str()))?;
         exception.setattr("record", record)?;
         exception.setattr("offset", error.offset())?;
-        exception.setattr("field", field)?;
+        exception.setattr("field", error.field())?;
         if errno.is_some() {
             exception.setattr("errno", errno)?;
         }
         Ok(PyErr::from_value(exception))
     };
     build().unwrap_or_else(|failure| failure)
-}
-
-/// The row and the column that a message of `writable-arrow` names.
-fn place_in_table(message: &str) -> (Option<u64>, Option<&str>) {
-    let (place, why) = message.split_once(": ").unwrap_or_default();
-    match place.strip_prefix("row ").and_then(|row| row.parse().ok()) {
-        Some(row) => {
-            let field = why.rsplit_once(", in ").map(|(_, field)| field);
-            let is_field = |text: &&str| text.starts_with("key") || text.starts_with("value");
-            (Some(row), field.filter(is_field))
-        }
-        None => (None, place.strip_prefix("column ")),
-    }
 }
 
 /// Carries an exception of the caller's own code through a walk.
@@ -138,6 +112,7 @@ pub fn with_keywords(message: &str) -> String {
         ("--lenient", "lenient=True"),
         ("--class '", "class_='"),
         ("--class or", "class_= or"),
+        ("--key or --value", "key= or value="),
         ("--key,", "key=,"),
         ("--value,", "value=,"),
         ("--classpath", "classpath="),

@@ -7,8 +7,8 @@ use arrow_schema::{DataType, Field};
 use writable_core::{Error, Result};
 use writable_layout::events::{Entries, FieldName, Fields, Half, Items, Part};
 
-use super::{Column, MISFIT, SAMPLE_ALL, Values};
-use crate::error::excerpt;
+use super::{Column, SAMPLE_ALL, Values};
+use crate::error::{excerpt, misfit};
 use crate::forms::{InvalidUtf8, positional};
 
 pub(super) struct Directory {
@@ -96,12 +96,11 @@ impl Row<'_> {
     fn has_no_room(&self, is_repeated: bool, name: &str) -> Error {
         let (path, name) = (self.path, excerpt(name.as_bytes()));
         match is_repeated {
-            true => Error::custom(format_args!(
-                "{MISFIT}{path}: a map has the key {name} twice"
-            )),
-            false => Error::custom(format_args!(
-                "{MISFIT}{path}: {name} is new, and has no column; {SAMPLE_ALL}"
-            )),
+            true => misfit(path, format_args!("a map has the key {name} twice")),
+            false => misfit(
+                path,
+                format_args!("{name} is new, and has no column; {SAMPLE_ALL}"),
+            ),
         }
     }
 }

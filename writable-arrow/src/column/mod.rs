@@ -219,7 +219,7 @@ impl Column {
     /// An error about a value of this column.
     #[cold]
     pub fn misfit(&self, why: impl fmt::Display) -> Error {
-        Error::custom(format_args!("{MISFIT}{}: {why}", self.path))
+        crate::error::misfit(&self.path, why)
     }
 
     #[cold]
@@ -239,6 +239,3 @@ fn join(path: &str, name: &str) -> String {
         format!("{path}.{name}")
     }
 }
-
-/// How the message of a [`Column::misfit`] starts.
-pub(crate) const MISFIT: &str = "column ";

@@ -15,7 +15,7 @@ use writable_io::{Error, Result};
 use super::FileFormat;
 use super::csv_read::CsvReader;
 use super::parquet_read::{self, Seekable};
-use crate::error::{from_arrow, refused};
+use crate::error::{from_arrow, in_line, in_row, refused};
 use crate::records::Rows;
 use crate::tally::Tally;
 
@@ -93,16 +93,11 @@ impl Rows for FileRows {
         }
     }
 
-    fn locate(&self, row: Option<usize>, why: &dyn std::fmt::Display) -> Error {
+    fn locate(&self, row: Option<usize>, error: Error) -> Error {
         let error = match (row, &self.current.reader) {
-            (None, _) => refused(why),
-            (Some(row), Reader::Csv(reader)) => {
-                refused(format_args!("line {}: {why}", reader.lines[row]))
-            }
-            (Some(row), Reader::Binary(_)) => refused(format_args!(
-                "row {}: {why}",
-                self.current.rows.0 + row as u64 + 1
-            )),
+            (None, _) => error,
+            (Some(row), Reader::Csv(reader)) => in_line(reader.lines[row], &error),
+            (Some(row), Reader::Binary(_)) => in_row(self.current.rows.0 + row as u64 + 1, &error),
         };
         error.in_file(&self.current.file)
     }

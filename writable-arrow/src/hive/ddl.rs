@@ -7,6 +7,7 @@ use writable_io::Result;
 use super::tokens::{Token, Tokens};
 use super::types::{HiveColumn, HiveType, check_names, separated};
 use super::{HiveTable, RowFormat};
+use crate::encoding::Charset;
 use crate::error::refused;
 
 /// The clauses of `ROW FORMAT DELIMITED`, and the properties that they set.
@@ -289,10 +290,10 @@ fn row_format(properties: &Properties) -> Result<RowFormat> {
     format.last_column_takes_rest = is("serialization.last.column.takes.rest", "true");
     format.is_base64 = !is("hive.serialization.decode.binary.as.base64", "false");
     if let Some(label) = get(&["serialization.encoding"]) {
-        let encoding = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
-        let encoding = encoding
+        let encoding = Charset::named(label)
             .ok_or_else(|| refused(format_args!("the encoding {label} is not supported")))?;
-        format.encoding = Some(encoding).filter(|encoding| *encoding != encoding_rs::UTF_8);
+        format.encoding =
+            Some(encoding).filter(|encoding| *encoding != Charset::Other(encoding_rs::UTF_8));
     }
     Ok(format)
 }

@@ -60,7 +60,7 @@ pub(crate) struct RowFormat {
     pub escape: Option<u8>,
     pub last_column_takes_rest: bool,
     pub is_base64: bool,
-    pub encoding: Option<&'static encoding_rs::Encoding>,
+    pub encoding: Option<crate::encoding::Charset>,
 }
 
 impl Default for RowFormat {

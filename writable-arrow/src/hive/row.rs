@@ -52,7 +52,7 @@ impl RowParser {
             None => row,
             Some(encoding) => {
                 let is_bad;
-                (decoded, is_bad) = encoding.decode_without_bom_handling(row);
+                (decoded, is_bad) = encoding.decode(row);
                 if is_bad && !self.cells.tolerates(Change::Replaced) {
                     return Err(Error::custom(format_args!(
                         "the row is not valid {}; --lenient replaces its bad bytes",

@@ -6,7 +6,7 @@ use arrow_schema::{DataType as ArrowType, Field, Schema};
 use writable_core::Options;
 use writable_io::Result;
 use writable_layout::RuntimeLayout;
-use writable_layout::events::{DataType, Dynamic, FieldType};
+use writable_layout::events::{DataType, Dynamic, FieldType, Producer};
 
 use super::RecordOptions;
 use super::datum::{Datum, Value};
@@ -24,8 +24,8 @@ pub(super) enum Binding {
     Whole(usize),
     /// The column for each of a struct's fields, if it has one.
     Fields(Vec<Option<usize>>),
-    /// Columns that are the entries of a map or the slots of a tuple.
-    Entries(Share),
+    /// Columns that are the entries of a map or the slots of a tuple, each with its key.
+    Entries(Vec<(usize, String)>),
 }
 
 impl Binding {
@@ -34,7 +34,16 @@ impl Binding {
             Self::Nothing => false,
             Self::Whole(at) => *at == column,
             Self::Fields(places) => places.contains(&Some(column)),
-            Self::Entries(share) => share.contains(&column),
+            Self::Entries(share) => share.iter().any(|(at, _)| *at == column),
+        }
+    }
+
+    /// Whether it has no entries or slots but those that were exported from `half`.
+    pub fn is_all_from(&self, half: Half, schema: &Schema) -> bool {
+        let is_own = |at| Origin::of(schema.field(at)).and_then(|own| own.half()) == Some(half);
+        match self {
+            Self::Entries(share) => share.iter().all(|(at, _)| is_own(*at)),
+            Self::Nothing | Self::Whole(_) | Self::Fields(_) => true,
         }
     }
 
@@ -69,7 +78,7 @@ impl Binding {
         columns: &Members,
         row: usize,
         is_text: bool,
-        layout: &RuntimeLayout,
+        half: &HalfType,
         options: &Options,
         out: &mut Vec<u8>,
     ) -> writable_core::Result<()> {
@@ -79,7 +88,11 @@ impl Binding {
             Self::Fields(places) => Value::Fields(columns, places, row),
             Self::Entries(share) => Value::Entries(columns, share, row),
         };
-        layout.encode(&mut Datum { value, is_text }, options, out)
+        let mut datum = Datum::new(value, is_text).with(half.labels.as_ref());
+        match datum.is_encoded()? {
+            true => datum.bytes(out),
+            false => half.layout.encode(&mut datum, options, out),
+        }
     }
 }
 
@@ -229,12 +242,13 @@ pub(super) fn bind(
         options,
     )?;
     Ok([
-        bind_half(schema, key, Half::Key, &types[0].layout)?,
-        bind_half(schema, value, Half::Value, &types[1].layout)?,
+        bind_half(schema, key, Half::Key, &types[0])?,
+        bind_half(schema, value, Half::Value, &types[1])?,
     ])
 }
 
-fn bind_half(schema: &Schema, share: Share, half: Half, layout: &RuntimeLayout) -> Result<Binding> {
+fn bind_half(schema: &Schema, share: Share, half: Half, of: &HalfType) -> Result<Binding> {
+    let (layout, layout_is_exported) = (&of.layout, of.labels.is_some());
     let (kind, word) = (layout.data_type().map_err(refused)?, half.word());
     let names = |columns: &mut dyn Iterator<Item = usize>| {
         listed(columns.map(|at| schema.field(at).name().as_str()))
@@ -260,7 +274,17 @@ fn bind_half(schema: &Schema, share: Share, half: Half, layout: &RuntimeLayout) 
         (DataType::Map(..) | DataType::Dynamic(Dynamic::Map | Dynamic::Tuple), _)
             if !only.is_some_and(|(_, column)| is_whole(column, half)) =>
         {
-            Binding::Entries(share.clone())
+            // A name that clashed was changed in the table.
+            let key = |column: &Field| match Origin::of(column) {
+                Some(Origin::Field(own, name)) if own == half && layout_is_exported => name,
+                _ => column.name().clone(),
+            };
+            Binding::Entries(
+                share
+                    .iter()
+                    .map(|at| (*at, key(schema.field(*at))))
+                    .collect(),
+            )
         }
         _ => Binding::Whole(
             share

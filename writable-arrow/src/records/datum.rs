@@ -2,9 +2,11 @@
 
 use jiter::JsonValue;
 use writable_core::{Error, Result};
+use writable_layout::text::JsonReader;
 
 use super::binding::comparable;
 use crate::error::excerpt;
+use crate::labels::{Inside, Labels};
 use crate::lines::write_text;
 use crate::view::{Cell, Members};
 
@@ -13,6 +15,10 @@ pub(super) struct Datum<'a> {
     pub value: Value<'a>,
     /// It is from CSV, where an empty cell may be an empty string.
     pub is_text: bool,
+    /// Those of its place, if the table was exported from records.
+    pub labels: Option<&'a Labels>,
+    /// How many of its labels have been written.
+    pub labelled: usize,
 }
 
 #[derive(Clone)]
@@ -21,7 +27,7 @@ pub(super) enum Value<'a> {
     /// A row, with the column for each of a struct's fields.
     Fields(&'a Members, &'a [Option<usize>], usize),
     /// Some columns of a row.
-    Entries(&'a Members, &'a [usize], usize),
+    Entries(&'a Members, &'a [(usize, String)], usize),
     Array(&'a [JsonValue<'a>]),
     Object(&'a [(std::borrow::Cow<'a, str>, JsonValue<'a>)]),
 }
@@ -29,10 +35,7 @@ pub(super) enum Value<'a> {
 impl<'a> From<Cell<'a>> for Datum<'a> {
     #[inline]
     fn from(cell: Cell<'a>) -> Self {
-        Self {
-            value: Value::Cell(cell),
-            is_text: false,
-        }
+        Self::new(Value::Cell(cell), false)
     }
 }
 
@@ -47,14 +50,43 @@ impl<'a> From<&'a JsonValue<'a>> for Datum<'a> {
             JsonValue::Array(items) => Value::Array(items),
             JsonValue::Object(members) => Value::Object(members),
         };
-        Self {
-            value,
-            is_text: false,
-        }
+        Self::new(value, false)
     }
 }
 
 impl<'a> Datum<'a> {
+    #[inline]
+    pub fn new(value: Value<'a>, is_text: bool) -> Self {
+        Self {
+            value,
+            is_text,
+            labels: None,
+            labelled: 0,
+        }
+    }
+
+    #[inline]
+    pub fn with(self, labels: Option<&'a Labels>) -> Self {
+        Self { labels, ..self }
+    }
+
+    /// The labels of a place inside this one.
+    #[inline]
+    pub fn inside(&self, how: Inside, name: &str) -> Option<&'a Labels> {
+        self.labels?.get(how, name)
+    }
+
+    /// A reader of the cell, if it has JSON that names its own classes.
+    #[inline]
+    pub fn json(&self) -> Option<JsonReader<'a>> {
+        self.labels.filter(|labels| labels.is_json)?;
+        match self.value {
+            Value::Cell(Cell::Text(text)) => Some(JsonReader::new(text)),
+            Value::Cell(Cell::Null) => Some(JsonReader::new(b"null")),
+            _ => None,
+        }
+    }
+
     /// The cell that it is. Of a mixed column, that is the one field that is set.
     #[inline(always)]
     pub fn cell(&self) -> Option<Cell<'a>> {
@@ -83,7 +115,7 @@ impl<'a> Datum<'a> {
                 Ok(_) => self.is_not(format_args!("{what} in JSON")),
                 Err(cause) => self.is_not(format_args!("{what} in JSON ({cause})")),
             },
-            Some(cell) => visit(&cell.into()),
+            Some(cell) => visit(&Datum::from(cell).with(self.labels)),
             None => visit(self),
         }
     }
@@ -102,23 +134,20 @@ impl<'a> Datum<'a> {
     /// The members that have names, or `None` if this has none of its own.
     pub fn members(&self) -> Option<Vec<(&'a str, Datum<'a>)>> {
         let member = |members: &'a Members, at: usize, row| {
-            (
-                members.fields[at].name().as_str(),
-                Datum {
-                    value: Value::Cell(members.views[at].get(row)),
-                    is_text: self.is_text,
-                },
-            )
+            Datum::new(Value::Cell(members.views[at].get(row)), self.is_text)
         };
         match self.value {
             Value::Cell(Cell::Struct(members, row)) => Some(
                 (0..members.views.len())
-                    .map(|at| member(members, at, row))
+                    .map(|at| (members.fields[at].name().as_str(), member(members, at, row)))
                     .collect(),
             ),
-            Value::Entries(members, share, row) => {
-                Some(share.iter().map(|at| member(members, *at, row)).collect())
-            }
+            Value::Entries(members, share, row) => Some(
+                share
+                    .iter()
+                    .map(|(at, name)| (&**name, member(members, *at, row)))
+                    .collect(),
+            ),
             Value::Object(members) => Some(
                 members
                     .iter()

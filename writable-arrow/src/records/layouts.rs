@@ -5,10 +5,12 @@ use writable_core::Layout;
 use writable_core::layout::{self, Integer, Meaning};
 use writable_io::Result;
 use writable_layout::RuntimeLayout;
+use writable_layout::events::DataType as EventType;
 
 use super::RecordOptions;
-use super::binding::{self, Share};
+use super::binding::{self, Binding, Share};
 use crate::error::refused;
+use crate::labels::Labels;
 use crate::table::{Half, Origin};
 use crate::time::unit_of;
 use crate::view::unsupported;
@@ -17,8 +19,9 @@ use crate::view::unsupported;
 pub(super) struct HalfType {
     pub class: String,
     pub layout: RuntimeLayout,
-    /// The class's layout is not known, and its column has its encoded bytes.
+    /// Some or all of its column is encoded bytes, which the layout does not describe.
     pub is_encoded: bool,
+    pub labels: Option<Labels>,
 }
 
 pub(super) fn choose(
@@ -28,9 +31,16 @@ pub(super) fn choose(
 ) -> Result<[HalfType; 2]> {
     // Columns may have been added or taken away since the table was exported.
     let restored = complete(schema, options, exported(schema, options), is_text);
-    let restored = restored
-        .ok()
-        .filter(|types| binding::bind(schema, types, options).is_ok());
+    let restored = restored.ok().filter(|types| {
+        let is_unchanged = |(binding, half): (&Binding, Half)| {
+            let is_exported = types[half as usize].labels.is_some();
+            !is_exported
+                || options.layouts[half as usize].is_some()
+                || binding.is_all_from(half, schema)
+        };
+        binding::bind(schema, types, options)
+            .is_ok_and(|bindings| bindings.iter().zip(Half::BOTH).all(is_unchanged))
+    });
     restored.map_or_else(|| complete(schema, options, [None, None], is_text), Ok)
 }
 
@@ -50,7 +60,13 @@ fn complete(
         let at = half as usize;
         let layout = match (&options.layouts[at], &exported[at]) {
             (Some(given), Some(exported)) if *given != exported.layout => given.clone(),
-            (_, Some(exported)) => return Ok(exported.clone()),
+            (given, Some(exported)) => {
+                let mut exported = exported.clone();
+                if given.is_some() {
+                    exported.labels.iter_mut().for_each(Labels::forget_doubts);
+                }
+                return Ok(exported);
+            }
             (Some(given), None) => given.clone(),
             (None, None) => {
                 RuntimeLayout::try_from(of_columns(schema, &shares[at], half, is_text)?)
@@ -65,6 +81,7 @@ fn complete(
             class,
             layout,
             is_encoded: false,
+            labels: None,
         })
     });
     key.and_then(|key| Ok([key, value?]))
@@ -75,12 +92,21 @@ fn exported(schema: &Schema, options: &RecordOptions) -> [Option<HalfType>; 2] {
     Half::BOTH.map(|half| {
         let [class, layout] = half.metadata_keys().map(|key| schema.metadata().get(key));
         let class = class.filter(|_| options.key_columns.is_none())?.clone();
-        let is_encoded = layout.is_none();
-        let layout = layout.map_or("bytes<*>", String::as_str).parse().ok()?;
+        let labels = match schema.metadata().get(half.labels_key()) {
+            Some(json) => Some(Labels::from_json(&serde_json::from_str(json).ok()?)?),
+            None => None,
+        };
+        let is_unknown = layout.is_none();
+        let layout: RuntimeLayout = layout.map_or("bytes<*>", String::as_str).parse().ok()?;
+        // These are the records that did not fit the catalogue's layout.
+        let has_misfits = labels.as_ref().is_some_and(Labels::has_encoded)
+            && !matches!(layout.data_type(), Ok(EventType::Dynamic(_)));
+        let is_encoded = is_unknown || has_misfits;
         Some(HalfType {
             class,
             layout,
             is_encoded,
+            labels,
         })
     })
 }

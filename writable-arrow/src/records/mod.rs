@@ -2,6 +2,7 @@
 
 mod binding;
 mod datum;
+mod label;
 mod layouts;
 mod options;
 mod produce;
@@ -21,7 +22,7 @@ use self::binding::Binding;
 pub(crate) use self::binding::comparable;
 use self::layouts::HalfType;
 pub use self::options::RecordOptions;
-use crate::error::{from_arrow, refused};
+use crate::error::{from_arrow, in_row};
 use crate::table::Half;
 use crate::tally::Tally;
 use crate::view::Members;
@@ -36,7 +37,7 @@ pub(crate) trait Rows: Send {
     fn next_batch(&mut self) -> Result<Option<RecordBatch>>;
 
     /// An error about the last batch, or about a row of it.
-    fn locate(&self, row: Option<usize>, why: &dyn fmt::Display) -> Error;
+    fn locate(&self, row: Option<usize>, error: Error) -> Error;
 }
 
 struct ReaderRows<R> {
@@ -63,11 +64,11 @@ impl<R: RecordBatchReader + Send> Rows for ReaderRows<R> {
         Ok(batch)
     }
 
-    fn locate(&self, row: Option<usize>, why: &dyn fmt::Display) -> Error {
-        row.map_or_else(
-            || refused(why),
-            |row| refused(format_args!("row {}: {why}", self.rows.0 + row as u64 + 1)),
-        )
+    fn locate(&self, row: Option<usize>, error: Error) -> Error {
+        match row {
+            Some(row) => in_row(self.rows.0 + row as u64 + 1, &error),
+            None => error,
+        }
     }
 }
 
@@ -91,7 +92,7 @@ impl Records {
         let schema = rows.schema();
         let planned = layouts::choose(&schema, &options, rows.is_text())
             .and_then(|types| Ok((binding::bind(&schema, &types, &options)?, types)));
-        let (bindings, types) = planned.map_err(|error| rows.locate(None, &error))?;
+        let (bindings, types) = planned.map_err(|error| rows.locate(None, error))?;
         Ok(Self {
             rows,
             options,
@@ -149,7 +150,7 @@ impl Records {
         let Some(batch) = self.rows.next_batch()? else {
             return Ok(false);
         };
-        let locate = |error: Error| self.rows.locate(None, &error);
+        let locate = |error: Error| self.rows.locate(None, error);
         if batch.schema_ref().fields() != self.schema.fields() {
             self.bindings =
                 binding::bind(batch.schema_ref(), &self.types, &self.options).map_err(locate)?;
@@ -186,25 +187,17 @@ impl RecordSource for Records {
             self.row.0,
         );
         for half in Half::BOTH {
-            let (out, layout) = (
-                &mut self.encoded[half as usize],
-                &self.types[half as usize].layout,
-            );
+            let out = &mut self.encoded[half as usize];
             out.clear();
             let encoded = self.bindings[half as usize].encode(
                 columns,
                 row,
                 self.rows.is_text(),
-                layout,
+                &self.types[half as usize],
                 &self.options.decoding,
                 out,
             );
-            encoded.map_err(|error| {
-                self.rows.locate(
-                    Some(row),
-                    &format_args!("{}{}", error.kind(), place(half, &error)),
-                )
-            })?;
+            encoded.map_err(|error| self.rows.locate(Some(row), half.blame(error)))?;
         }
         Ok(true)
     }
@@ -223,18 +216,8 @@ impl RecordSource for Records {
 
     fn locate_error(&self, error: Error) -> Error {
         self.rows
-            .locate(Some(self.row.0).filter(|row| *row < self.row.1), &error)
+            .locate(Some(self.row.0).filter(|row| *row < self.row.1), error)
     }
-}
-
-fn place(half: Half, error: &writable_core::Error) -> String {
-    let path = error.path();
-    let dot = if path.is_empty() || path.starts_with('[') {
-        ""
-    } else {
-        "."
-    };
-    format!(", in {}{dot}{path}", half.word())
 }
 
 impl fmt::Debug for Records {

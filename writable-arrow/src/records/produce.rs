@@ -1,17 +1,42 @@
 //! A cell as the producer of a layout's events. It converts wherever nothing is lost.
 
+use std::mem;
+
 use writable_core::meaning::{Date, Decimal, Timestamp, Uuid};
 use writable_core::{Error, Result};
 use writable_layout::events::{
-    FieldSink, Label, LabelSink, ListSink, MapSink, Producer, Str, VariantSink, Wanted, Word,
+    ContainerSink, FieldName, FieldSink, LabelSink, ListSink, MapSink, Producer, Str, VariantSink,
+    Word,
 };
 
 use super::datum::{Datum, Value, take_member};
 use crate::forms::positional;
+use crate::labels::{Inside, Labels};
 use crate::time::SECONDS_A_DAY;
 use crate::view::Cell;
 
+/// Gives a part to its sink. JSON that names its own classes has a producer of its own.
+macro_rules! give {
+    ($sink:ident.$method:ident($part:expr)) => {{
+        let mut part = $part;
+        match part.json() {
+            Some(mut json) => $sink.$method(&mut json),
+            None => $sink.$method(&mut part),
+        }
+    }};
+}
+
 impl<'a> Datum<'a> {
+    /// The labels of a struct's field.
+    #[inline]
+    fn of_field(&self, name: Option<&FieldName>) -> Option<&'a Labels> {
+        let (labels, name) = self.labels.zip(name)?;
+        match name.label() {
+            Some(label) => labels.get(Inside::Field, label),
+            None => labels.get(Inside::Field, &positional(name.position())),
+        }
+    }
+
     /// Its text, if it is a string, for a layout that is not.
     #[inline]
     fn word(&self, what: &str) -> Result<Word<'a>> {
@@ -27,8 +52,8 @@ impl<'a> Datum<'a> {
 
     fn put_fields(&self, sink: &mut FieldSink<'_, '_>) -> Result<()> {
         let Some(mut members) = self.members().filter(|_| sink.list().is_named()) else {
-            self.parts("a struct", &mut |mut part| match sink.wanted() {
-                Some(_) => sink.put(&mut part),
+            self.parts("a struct", &mut |part| match sink.wanted() {
+                name @ Some(_) => give!(sink.put(part.with(self.of_field(name)))),
                 None => Err(Error::custom("there are more fields than the layout has")),
             })?;
             return Ok(());
@@ -39,7 +64,7 @@ impl<'a> Datum<'a> {
                 None => take_member(&mut members, &positional(name.position())),
             };
             match member {
-                Some(mut member) => sink.put(&mut member)?,
+                Some(member) => give!(sink.put(member.with(self.of_field(Some(name)))))?,
                 None => sink.omit()?,
             }
         }
@@ -51,32 +76,60 @@ impl<'a> Datum<'a> {
         }
     }
 
+    /// Whether it is a null that stands for no entry or slot at all.
+    fn is_missing(&self) -> Result<bool> {
+        Ok(self.is_null() && self.steps()?.is_empty())
+    }
+
+    fn put_slots(&self, sink: &mut ListSink<'_, '_>) -> Result<()> {
+        if let Some(Cell::Boolean(true)) = self.cell() {
+            return Ok(());
+        }
+        // A tuple that was shorter than its columns has nulls at its end.
+        let (mut at, mut missing) = (0, 0);
+        self.parts("a tuple", &mut |slot| {
+            let labels = self
+                .labels
+                .and_then(|own| own.get(Inside::Field, &positional(at)));
+            at += 1;
+            if self.labels.is_some() && slot.clone().with(labels).is_missing()? {
+                missing += 1;
+                return Ok(());
+            }
+            for _ in 0..mem::take(&mut missing) {
+                sink.push(&mut Datum::from(Cell::Null))?;
+            }
+            give!(sink.push(slot.with(labels)))
+        })
+    }
+
     fn put_entries(&self, sink: &mut MapSink<'_, '_>) -> Result<()> {
+        let [of_keys, of_values] = [Inside::Key, Inside::Value].map(|how| self.inside(how, ""));
         if let Value::Cell(Cell::Map([keys, values], rows)) = &self.value {
             return rows.clone().try_for_each(|row| {
-                sink.key(&mut Datum::from(keys.get(row)))
-                    .and_then(|()| sink.value(&mut Datum::from(values.get(row))))
+                give!(sink.key(Datum::from(keys.get(row)).with(of_keys)))?;
+                give!(sink.value(Datum::from(values.get(row)).with(of_values)))
             });
         } else if let Some(members) = self.members() {
-            // A struct has a null for each key that its row's map lacks.
-            let is_entry = |(_, member): &(_, Datum<'_>)| {
-                !member.is_null() || matches!(self.value, Value::Object(_))
-            };
-            return members
-                .into_iter()
-                .filter(is_entry)
-                .try_for_each(|(name, mut member)| {
-                    sink.key(&mut Datum::from(Cell::Text(name.as_bytes())))
-                        .and_then(|()| sink.value(&mut member))
-                });
+            return members.into_iter().try_for_each(|(name, member)| {
+                let member = member.with(self.inside(Inside::Entry, name));
+                // A struct has a null for each key that its row's map lacks.
+                let is_missing = member.is_missing().map_err(|error| error.in_field(name))?;
+                if is_missing && !matches!(self.value, Value::Object(_)) {
+                    return Ok(());
+                }
+                let of_keys = of_keys.filter(|labels| !labels.is_json);
+                sink.key(&mut Datum::from(Cell::Text(name.as_bytes())).with(of_keys))?;
+                give!(sink.value(member)).map_err(|error| error.in_field(name))
+            });
         }
         self.items("a map", &mut |pair| {
             let mut halves = 0;
-            pair.parts("a key and a value", &mut |mut half| {
+            pair.parts("a key and a value", &mut |half| {
                 halves += 1;
                 match halves {
-                    1 => sink.key(&mut half),
-                    2 => sink.value(&mut half),
+                    1 => give!(sink.key(half.with(of_keys))),
+                    2 => give!(sink.value(half.with(of_values))),
                     _ => pair.is_not("a key and a value"),
                 }
             })?;
@@ -97,6 +150,7 @@ impl<'a> Datum<'a> {
             return self.is_not("a struct in which one variant is not null");
         };
         let position = union.position(name)?;
+        payload.labels = self.inside(Inside::Variant, name);
         union.write(position, |sink| {
             let is_wrapped = || {
                 payload
@@ -104,25 +158,9 @@ impl<'a> Datum<'a> {
                     .is_some_and(|inner| matches!(inner[..], [("_0", _)]))
             };
             match sink.list().is_newtype() && !is_wrapped() {
-                true => sink.put(payload),
+                true => give!(sink.put(payload.clone().with(payload.of_field(sink.wanted())))),
                 false => payload.fields(sink),
             }
-        })
-    }
-
-    /// The one of Hadoop's classes that holds this value.
-    fn class(&self) -> Result<&'static str> {
-        Ok(match (self.cell(), &self.value) {
-            (Some(Cell::Null), _) => "org.apache.hadoop.io.NullWritable",
-            (Some(Cell::Boolean(_)), _) => "org.apache.hadoop.io.BooleanWritable",
-            (Some(Cell::Integer(value)), _) if i32::try_from(value).is_ok() => "org.apache.hadoop.io.IntWritable",
-            (Some(Cell::Integer(_)), _) => "org.apache.hadoop.io.LongWritable",
-            (Some(Cell::Float(_)), _) => "org.apache.hadoop.io.FloatWritable",
-            (Some(Cell::Double(_)), _) => "org.apache.hadoop.io.DoubleWritable",
-            (Some(Cell::Text(_)), _) => "org.apache.hadoop.io.Text",
-            (Some(Cell::Binary(_)), _) => "org.apache.hadoop.io.BytesWritable",
-            (Some(Cell::Map(..) | Cell::Struct(..)), _) | (None, Value::Object(_) | Value::Entries(..)) => "org.apache.hadoop.io.MapWritable",
-            _ => return self.is_not("a value that one of Hadoop's classes holds; give a layout with typed fields for others"),
         })
     }
 }
@@ -130,7 +168,7 @@ impl<'a> Datum<'a> {
 impl Producer for Datum<'_> {
     #[inline]
     fn absent(&mut self) -> Result<bool> {
-        Ok(self.is_null())
+        self.is_missing()
     }
 
     fn null(&mut self) -> Result<()> {
@@ -211,8 +249,11 @@ impl Producer for Datum<'_> {
 
     fn list(&mut self, sink: &mut ListSink<'_, '_>) -> Result<()> {
         self.compound("a list", |list| match sink.is_tuple() {
-            true => list.parts("a tuple", &mut |mut slot| sink.push(&mut slot)),
-            false => list.items("a list", &mut |mut item| sink.push(&mut item)),
+            true => list.put_slots(sink),
+            false => {
+                let labels = list.inside(Inside::Item, "");
+                list.items("a list", &mut |item| give!(sink.push(item.with(labels))))
+            }
         })
     }
 
@@ -226,10 +267,11 @@ impl Producer for Datum<'_> {
         match self.value {
             Value::Fields(columns, places, row) => {
                 places.iter().try_for_each(|place| match place {
-                    Some(at) => sink.put(&mut Datum {
-                        value: Value::Cell(columns.views[*at].get(row)),
-                        is_text: self.is_text,
-                    }),
+                    Some(at) => {
+                        let field =
+                            Datum::new(Value::Cell(columns.views[*at].get(row)), self.is_text);
+                        give!(sink.put(field.with(self.of_field(sink.wanted()))))
+                    }
                     None => sink.omit(),
                 })
             }
@@ -240,10 +282,9 @@ impl Producer for Datum<'_> {
                     .map(|field| field.name().as_str())
                     .eq(list.iter().map(|name| name.as_str())) =>
             {
-                members
-                    .views
-                    .iter()
-                    .try_for_each(|view| sink.put(&mut Datum::from(view.get(row))))
+                members.views.iter().try_for_each(|view| {
+                    give!(sink.put(Datum::from(view.get(row)).with(self.of_field(sink.wanted()))))
+                })
             }
             Value::Cell(Cell::Boolean(true)) if list.is_empty() => Ok(()),
             _ => self.compound("a struct", |members| members.put_fields(sink)),
@@ -260,24 +301,13 @@ impl Producer for Datum<'_> {
     }
 
     fn labelled(&mut self, sink: LabelSink<'_, '_>) -> Result<()> {
-        match sink.wanted() {
-            Wanted::Instance | Wanted::Slot => sink.write(Label::Instance(self.class()?), self),
-            Wanted::Primitives => self.compound("a list", |list| {
-                let mut name = "long";
-                list.items("a list", &mut |item| {
-                    name = match item.cell() {
-                        Some(Cell::Boolean(_)) => "boolean",
-                        Some(Cell::Float(_)) => "float",
-                        Some(Cell::Double(_)) => "double",
-                        _ => name,
-                    };
-                    Ok(())
-                })?;
-                sink.write(Label::Primitives(name), &mut list.clone())
-            }),
-            Wanted::Object | Wanted::EnumSet => Err(Error::custom(
-                "an `object` or `enum_set` needs a class that a table does not name; use JSON Lines",
-            )),
+        self.put_labelled(sink)
+    }
+
+    fn container(&mut self, container: ContainerSink<'_, '_>) -> Result<()> {
+        match self.is_encoded()? {
+            true => container.write_encoded(self),
+            false => container.fill(self),
         }
     }
 

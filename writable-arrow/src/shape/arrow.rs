@@ -180,13 +180,8 @@ impl Decimals {
 
 impl Map {
     fn data_type(&self, forms: Forms) -> DataType {
-        let mut plain = self.clone();
-        plain.forget_names();
-        if let Some(named) = self
-            .named
-            .as_ref()
-            .filter(|named| self.holds_records(named, &plain.value))
-        {
+        let plain = self.without_names();
+        if let Some(named) = self.as_records(&plain.value) {
             return struct_of(named, forms);
         }
         let (key, value) = (plain.key.field("", forms), plain.value.field("", forms));
@@ -197,13 +192,25 @@ impl Map {
         }
     }
 
-    /// The maps are records if their values differ in kind, or if most of them have most of the keys.
-    fn holds_records(&self, named: &Members, values: &Shape) -> bool {
-        let mut lowercase = HashSet::new();
+    pub(super) fn without_names(&self) -> Self {
+        let mut plain = self.clone();
+        plain.forget_names();
+        plain
+    }
+
+    /// The values under each key, if the maps are records: their `values` differ in type, or most
+    /// of them have most of the keys. A struct could not show which keys have a `NullWritable`, so
+    /// maps that have no other values are not.
+    pub(super) fn as_records(&self, values: &Shape) -> Option<&Members> {
+        let (named, mut lowercase) = (self.named.as_ref()?, HashSet::new());
         let has_usable_names = named
             .keys()
             .all(|name| !name.is_empty() && lowercase.insert(name.to_lowercase()));
         let is_dense = 2 * self.entries > self.maps * named.len() as u64;
-        has_usable_names && !named.is_empty() && (is_dense || values.count_kinds() > 1)
+        let differ_by_key =
+            !values.labels.is_sure() && named.values().all(|one| one.labels.is_sure());
+        let has_values = values.is_json || values.count_kinds() > 0;
+        let are_records = is_dense || values.count_kinds() > 1 || differ_by_key;
+        (has_usable_names && has_values && are_records).then_some(named)
     }
 }

@@ -1,12 +1,14 @@
 //! What is known of some values' type, from their layouts and from a sample of them.
 
 mod arrow;
+mod labels;
 mod observe;
 
 use indexmap::IndexMap;
 use writable_layout::events::{DataType, Dynamic, FieldType, IntegerType};
 
 use crate::forms::positional;
+use crate::labels::BySort;
 
 /// A dynamic map with more names than this is no record.
 const MOST_NAMES: usize = 1000;
@@ -45,6 +47,10 @@ pub(crate) struct Shape {
     fields: Option<Members>,
     /// Each is a struct.
     variants: Option<Members>,
+    labels: BySort,
+    /// How many values were sampled, and how many of those were tuples.
+    seen: u64,
+    tuples: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -176,6 +182,9 @@ impl Shape {
         self.is_required &= other.is_required;
         self.is_dynamic |= other.is_dynamic;
         self.is_json |= other.is_json;
+        self.labels.merge(other.labels);
+        self.seen += other.seen;
+        self.tuples += other.tuples;
         self.boolean |= other.boolean;
         self.string |= other.string;
         self.bytes |= other.bytes;

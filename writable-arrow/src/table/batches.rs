@@ -8,7 +8,7 @@ use arrow_schema::{ArrowError, SchemaRef};
 use writable_io::Result;
 use writable_io::fs::DataFile;
 use writable_io::records::RecordSource;
-use writable_io::scan::Scan;
+use writable_io::scan::{Event, Scan};
 use writable_io::sequence_file::Header;
 use writable_io::streaming::{FrameReader, FrameWriter};
 
@@ -16,7 +16,7 @@ use super::convert::Place;
 use super::kind::RecordKind;
 use super::sample::Findings;
 use super::{BatchConverter, Plan, Sample, TableOptions, schema};
-use crate::tally::Tally;
+use crate::tally::{Change, Tally};
 
 /// The bytes of records that make a batch.
 const BATCH_LEN: usize = 1 << 20;
@@ -41,9 +41,20 @@ impl Batches {
             .options(plan.options.reading())
             .threads(plan.options.threads)
             .batch_size(BATCH_LEN);
+        let tally = plan.tally.clone();
+        let batches = scan.convert(make)?.filter_map(move |event| match event {
+            Event::Batch(batch) => Some(Ok(batch)),
+            Event::Skipped(skipped) => Some(Err(skipped.error)),
+            Event::End(outcome) => {
+                if outcome.empty_tail.is_some() {
+                    tally.add(Change::EmptyTail);
+                }
+                outcome.error.map(Err)
+            }
+        });
         Ok(Self {
             plan,
-            batches: Box::new(scan.convert(make)?.batches()),
+            batches: Box::new(batches),
         })
     }
 

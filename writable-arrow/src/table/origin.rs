@@ -32,14 +32,21 @@ impl Half {
         }
     }
 
+    /// The entry that holds its [`Labels`](crate::labels::Labels), if it has any.
+    pub const fn labels_key(self) -> &'static str {
+        match self {
+            Self::Key => "writable.key.labels",
+            Self::Value => "writable.value.labels",
+        }
+    }
+
     /// A value that does not fit its column is no damage, unlike bytes that do not fit their layout.
     #[cold]
     pub fn blame(self, error: Error) -> writable_io::Error {
-        let cause = error.kind().to_string();
-        match self {
-            _ if cause.starts_with(crate::column::MISFIT) => ErrorKind::Refused(cause),
-            Self::Key => ErrorKind::Key(error),
-            Self::Value => ErrorKind::Value(error),
+        match (crate::error::carried_misfit(&error), self) {
+            (Some(misfit), _) => misfit,
+            (None, Self::Key) => ErrorKind::Key(error),
+            (None, Self::Value) => ErrorKind::Value(error),
         }
         .into()
     }

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use writable_core::Layout;
 use writable_io::Result;
 use writable_io::records::RecordSource;
 use writable_io::text::{Format, RecordFormat};
+use writable_layout::Origin;
 
 use super::inputs::Inputs;
 use super::kind::RecordKind;
@@ -95,10 +97,19 @@ impl Findings {
         let classes = records
             .file_header()
             .map(|header| [header.key_class(), header.value_class()]);
+        // Packing would take a layout that gives only the keys' bytes for their order.
+        let hides_order = key.origin() == Some(Origin::Stored)
+            && key.layout().is_some_and(|layout| layout.order().is_ok())
+            && (records.file_header()).is_some_and(|header| header.key_order().is_err());
         for (at, shape) in shapes.into_iter().enumerate() {
             let names: [Option<String>; 2] = [
                 classes.map(|classes| classes[at].into()),
-                formats[at].layout().map(ToString::to_string),
+                formats[at]
+                    .layout()
+                    .map(|layout| match at == 0 && hides_order {
+                        true => Layout::Unordered(Box::new(layout.layout().clone())).to_string(),
+                        false => layout.to_string(),
+                    }),
             ];
             if let [Some(class), None] = &names {
                 let why = formats[at]
@@ -111,12 +122,6 @@ impl Findings {
             if let Some(class) = formats[at].unknown_class_inside() {
                 self.hints.insert(format!("{class} has no layout, so a map, tuple or object that holds it stays encoded; give its fields with --class or --classpath"));
             }
-            // Columns do not keep the classes inside a map, so they cannot give the same records back.
-            let names = if gaps[at].classes {
-                [None, None]
-            } else {
-                names
-            };
             match &mut self.halves[at] {
                 None => self.halves[at] = Some(Finding { shape, names }),
                 Some(found) => {

@@ -28,6 +28,10 @@ pub(super) fn build(
         let Some(finding) = finding else { continue };
         let names = half.metadata_keys().into_iter().zip(finding.names.clone());
         metadata.extend(names.filter_map(|(key, name)| Some((key.to_owned(), name?))));
+        let labels = finding.shape.labels();
+        if finding.names[1].is_some() && !labels.is_empty() {
+            metadata.insert(half.labels_key().into(), labels.to_json().to_string());
+        }
         match finding.shape.spread(options.forms) {
             Some(fields) => columns.extend(fields.iter().map(|field| spread(half, field))),
             None if finding.shape.is_nothing() => {}

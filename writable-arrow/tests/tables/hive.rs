@@ -274,6 +274,27 @@ fn the_properties_give_an_encoding_and_a_last_column_that_takes_the_rest() {
 }
 
 #[test]
+fn an_encoding_is_the_one_that_java_has_under_its_name() {
+    let folder = Folder::new();
+    let file = folder.rows("part", [b"\x80\xfd"]);
+    let read = |name| {
+        let table =
+            format!("create table t (a string) tblproperties ('serialization.encoding'='{name}')");
+        let table = HiveTable::from_ddl(&table).unwrap();
+        json(TableOptions::new().hive(table).open([&file]))
+    };
+    for (name, text) in [
+        ("ISO-8859-1", "\u{80}ý"),
+        ("latin5", "\u{80}ı"),
+        ("windows-1252", "€ý"),
+    ] {
+        let row: serde_json::Value = serde_json::from_str(&read(name).unwrap()[0]).unwrap();
+        assert_eq!(row["a"], text);
+    }
+    assert_says(read("US-ASCII"), &["not valid US-ASCII"]);
+}
+
+#[test]
 fn a_value_that_its_column_cannot_hold_names_its_option() {
     let folder = Folder::new();
     let file = folder.rows(

@@ -6,6 +6,7 @@ mod dynamic;
 mod engines;
 mod files;
 mod hive;
+mod labels;
 mod layouts;
 mod records;
 #[path = "../../../tests/spark-sql/session.rs"]
