@@ -1,7 +1,7 @@
 //! Gives a cell the class that its value had, or else one that holds it.
 
 use writable_core::{Error, Result};
-use writable_layout::events::{Label, LabelSink, Wanted};
+use writable_layout::events::{Known, Label, LabelSink, Wanted};
 
 use super::datum::{Datum, Value};
 use crate::forms::Kind;
@@ -63,6 +63,11 @@ impl<'a> Datum<'a> {
         match step.label() {
             Some(Label::Instance(class)) if rest.first().is_some_and(Step::is_encoded) => {
                 sink.write_encoded(class, &mut content)
+            }
+            Some(Label::Instance(class)) if sink.knows(class) == Known::Unknown => {
+                Err(Error::custom(format_args!(
+                    "this was a {class}; give its fields with --class or --classpath, as for the export"
+                )))
             }
             Some(label) => sink.write(label, &mut content),
             None => sink.write_whole(&mut content),

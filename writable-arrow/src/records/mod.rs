@@ -23,7 +23,7 @@ pub(crate) use self::binding::comparable;
 use self::layouts::HalfType;
 pub use self::options::RecordOptions;
 use crate::error::{from_arrow, in_row};
-use crate::table::Half;
+use crate::table::{HEADER_ENTRY, Half};
 use crate::tally::Tally;
 use crate::view::Members;
 
@@ -78,6 +78,7 @@ pub struct Records {
     rows: Box<dyn Rows>,
     options: RecordOptions,
     types: [HalfType; 2],
+    metadata: Vec<(String, String)>,
     /// The last batch's columns, and which of them each half takes.
     schema: SchemaRef,
     bindings: [Binding; 2],
@@ -93,7 +94,14 @@ impl Records {
         let planned = layouts::choose(&schema, &options, rows.is_text())
             .and_then(|types| Ok((binding::bind(&schema, &types, &options)?, types)));
         let (bindings, types) = planned.map_err(|error| rows.locate(None, error))?;
+        let entries = schema.metadata().iter();
+        let metadata = entries
+            .filter_map(|(name, value)| {
+                Some((name.strip_prefix(HEADER_ENTRY)?.into(), value.clone()))
+            })
+            .collect();
         Ok(Self {
+            metadata,
             rows,
             options,
             types,
@@ -126,7 +134,8 @@ impl Records {
         &self.types[1].class
     }
 
-    /// The options for a file of these records: their classes and layouts.
+    /// The options for a file of these records: their classes and layouts, and the metadata of the
+    /// files that the table was exported from.
     pub fn writer_options(&self) -> WriterOptions {
         let mut options = WriterOptions::new()
             .key_class(self.key_class())
@@ -136,6 +145,9 @@ impl Records {
         }
         if !self.types[1].is_encoded {
             options = options.value_layout(self.value_layout().layout().clone());
+        }
+        for (name, value) in &self.metadata {
+            options = options.metadata(&**name, &**value);
         }
         options.decoding(self.options.decoding.clone())
     }

@@ -23,7 +23,7 @@ impl Shape {
         match &self.kinds(forms)[..] {
             _ if !self.is_required || self.is_json => None,
             [(Kind::Struct | Kind::Map, DataType::Struct(fields))] => Some(fields.clone()),
-            [(Kind::Struct, DataType::Boolean)] => Some(Fields::empty()),
+            [(Kind::Struct, DataType::Boolean)] if !self.is_dynamic => Some(Fields::empty()),
             _ => None,
         }
     }

@@ -25,7 +25,7 @@ use convert::Place;
 use inputs::Inputs;
 use kind::RecordKind;
 pub use options::{Sample, TableOptions};
-pub(crate) use origin::{Half, Origin};
+pub(crate) use origin::{HEADER_ENTRY, Half, Origin};
 pub(crate) use schema::positions;
 pub use split::Split;
 

@@ -8,6 +8,9 @@ use crate::forms::with_entry;
 
 const KEY: &str = "writable.origin";
 
+/// Starts the name of an entry of a schema's metadata that was in the files' headers.
+pub(crate) const HEADER_ENTRY: &str = "writable.header.";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Half {
     Key,

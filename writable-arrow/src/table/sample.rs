@@ -1,10 +1,11 @@
 //! Finds the shapes of the keys and the values.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use writable_core::Layout;
 use writable_io::Result;
 use writable_io::records::RecordSource;
+use writable_io::sequence_file::Header;
 use writable_io::text::{Format, RecordFormat};
 use writable_layout::Origin;
 
@@ -21,6 +22,8 @@ const MOST_FILES: usize = 16;
 pub(super) struct Findings {
     pub halves: [Option<Finding>; 2],
     pub hints: BTreeSet<String>,
+    /// The entries of the headers' metadata. One in which they differ has no value.
+    pub metadata: BTreeMap<String, Option<String>>,
 }
 
 #[derive(Debug)]
@@ -132,7 +135,36 @@ impl Findings {
                 }
             }
         }
+        (records.file_header().into_iter()).for_each(|header| self.add_metadata(header));
         Ok(())
+    }
+
+    fn add_metadata(&mut self, header: &Header) {
+        let text = |bytes| str::from_utf8(bytes).ok().map(String::from);
+        let entries = header.metadata().iter();
+        let entries = entries.filter_map(|(name, value)| Some((text(name)?, text(value))));
+        let is_ours = |name: &str| {
+            [Header::KEY_LAYOUT, Header::VALUE_LAYOUT, Header::KEY_ORDER].contains(&name)
+        };
+        for (name, value) in entries.filter(|(name, _)| !is_ours(name)) {
+            let known = self.metadata.entry(name.clone()).or_insert(value.clone());
+            if *known == value {
+                continue;
+            }
+            *known = None;
+            // An entry such as Avro's schema says what a class's bytes mean.
+            for (half, found) in Half::BOTH.into_iter().zip(&mut self.halves) {
+                if let Some(Finding {
+                    names: [class, None],
+                    ..
+                }) = found
+                    && class.take().is_some()
+                {
+                    let half = half.word();
+                    self.hints.insert(format!("the files differ in their metadata entry {name:?}, so the bytes of their {half}s may mean different things; --source-column shows each row's file"));
+                }
+            }
+        }
     }
 }
 

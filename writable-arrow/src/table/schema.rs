@@ -9,7 +9,7 @@ use writable_io::Result;
 use writable_io::fs::DataFile;
 
 use super::sample::Findings;
-use super::{Half, Origin, TableOptions};
+use super::{HEADER_ENTRY, Half, Origin, TableOptions};
 use crate::error::{listed, refused};
 
 pub(super) fn build(
@@ -41,6 +41,10 @@ pub(super) fn build(
             )),
         }
     }
+    let entries = findings.metadata.iter();
+    metadata.extend(
+        entries.filter_map(|(name, value)| Some((format!("{HEADER_ENTRY}{name}"), value.clone()?))),
+    );
     columns.extend(partitions(options, files).map(|field| (Origin::Partition, field)));
     if let Some(name) = &options.source_column {
         if columns

@@ -111,6 +111,7 @@ fn every_container_comes_back_with_its_classes() {
             ],
         ),
         ("tuple", &[r#"[{"$tuple":[]},{"$vlong":2}]"#]),
+        ("tuple", &["[]"]),
         ("primitive_array", &[r#"{"char":[1]}"#, r#"{"char":[]}"#]),
         ("enum_set", &[r#"{"com.example.Day":["MON"]}"#]),
         (
@@ -220,4 +221,42 @@ fn keys_do_not_gain_an_order_that_their_file_did_not_give() {
             .unwrap();
         assert_eq!(copy.header().key_order().is_ok(), is_ordered);
     }
+}
+
+#[test]
+fn encoded_bytes_keep_their_class_only_with_the_metadata_that_explains_them() {
+    let folder = Folder::new();
+    for (name, schema) in [
+        ("same/0", "a"),
+        ("same/1", "a"),
+        ("other/0", "a"),
+        ("other/1", "b"),
+    ] {
+        let options = plain().key_type::<()>().value_class("com.example.Avro");
+        let mut writer = (options.metadata("schema", schema).create(folder.path(name))).unwrap();
+        writer.append_raw(&[], &[1]).unwrap();
+        writer.finish().unwrap();
+    }
+    for (name, class, schema) in [
+        ("same", "com.example.Avro", Some("a")),
+        ("other", "org.apache.hadoop.io.BytesWritable", None),
+    ] {
+        let records = packed(
+            &folder.path(name),
+            FileFormat::Parquet,
+            &RecordOptions::new(),
+        );
+        let copy = records
+            .unwrap()
+            .writer_options()
+            .write_to(Vec::new())
+            .unwrap();
+        let header = copy.header();
+        assert_eq!(
+            (header.value_class(), header.metadata_str("schema")),
+            (class, schema)
+        );
+    }
+    let table = TableOptions::new().plan([folder.path("other")]).unwrap();
+    assert!(table.hints()[1].contains(r#"differ in their metadata entry "schema""#));
 }
