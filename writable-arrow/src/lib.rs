@@ -18,8 +18,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Nothing is lost in silence. An error names the option that handles it as the command spells it:
-//! `--timestamps` is [`TableOptions::timestamps`], and so on.
+//! A value that cannot be converted exactly is an error. The message names the option that handles
+//! it, in the command's spelling: `--timestamps` is [`TableOptions::timestamps`], and so on.
 
 mod column;
 mod encoding;

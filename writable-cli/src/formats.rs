@@ -20,10 +20,10 @@ pub struct ClassArgs {
     /// Define a class, as in 'com.example.Point=x:int,y:int'; may be repeated
     #[arg(long, value_name = "NAME=LAYOUT")]
     class: Vec<String>,
-    /// Read such definitions from a file; may be repeated
+    /// Read NAME=LAYOUT definitions from a text file; may be repeated
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     classes: Vec<PathBuf>,
-    /// Work classes out from jars, folders of classes and 'folder/*', joined as for java -cp
+    /// Work out layouts from compiled classes: jars, folders and 'folder/*', as for java -cp
     #[arg(long, value_name = "PATHS", value_hint = ValueHint::AnyPath)]
     classpath: Vec<PathBuf>,
 }
@@ -52,7 +52,7 @@ impl ClassArgs {
 
     pub fn classpath(&self) -> Result<Classpath> {
         (self.classpath.iter()).try_fold(Classpath::default(), |classpath, paths| {
-            // A URL has the colon that joins paths, so it stands alone.
+            // A URL contains a colon, which would otherwise be taken for a separator of paths.
             match paths.to_string_lossy().contains("://") {
                 true => classpath.with_jar(paths, fs::read(paths)?),
                 false => classpath.with_paths(paths),
@@ -65,13 +65,13 @@ impl ClassArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Classes")]
 pub struct LayoutArgs {
-    /// The keys' layout, such as 'id:long,name:text'; it gives their order too
+    /// The keys' layout, such as 'id:long,name:text'; it also defines their sort order
     #[arg(long, value_name = "LAYOUT", value_parser = args::layout)]
     key: Option<String>,
     /// The values' layout
     #[arg(long, value_name = "LAYOUT", value_parser = args::layout)]
     value: Option<String>,
-    /// Take BytesWritable keys and values as UTF-8 text, as in Flume's and Secor's logs
+    /// Read BytesWritable keys and values as UTF-8 text, as in Flume's and Secor's logs
     #[arg(long)]
     bytes_as_text: bool,
     #[command(flatten)]
@@ -111,7 +111,7 @@ impl Layouts {
         ReaderOptions::new().decoding(self.options.clone())
     }
 
-    /// A layout that a source has but cannot give is passed over with a warning.
+    /// If a class is found but its layout cannot be worked out, this warns and goes on without one.
     pub fn format(&self, header: &Header, path: &Path) -> RecordFormat {
         let format = RecordFormat::of_file(header, &self.options);
         for (half, entry) in [

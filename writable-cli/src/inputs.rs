@@ -41,7 +41,7 @@ impl InputArgs {
 
 #[derive(clap::Args)]
 pub struct ScanArgs {
-    /// How many threads read [default: one a core, up to 4]
+    /// How many threads read [default: one for each core, up to 4]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
 }

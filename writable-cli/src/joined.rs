@@ -106,7 +106,7 @@ impl AgreedInputs {
         Ok(())
     }
 
-    /// The header that the output takes after.
+    /// The header that the output is modelled on.
     pub fn header(&self) -> &Header {
         self.agreement.header().expect("there is an input")
     }

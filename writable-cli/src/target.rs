@@ -25,19 +25,19 @@ pub struct TargetArgs {
     /// The file or folder to write; - is standard output
     #[arg(short, long, value_name = "OUT", value_hint = ValueHint::AnyPath)]
     pub output: PathBuf,
-    /// How to compress
+    /// The compression codec
     #[arg(long, ignore_case = true, value_parser = codec_parser())]
     codec: Option<CodecChoice>,
-    /// What to compress at a time; block unless told
+    /// Block or record compression [default: block]
     #[arg(long, ignore_case = true, value_name = "UNIT")]
     compress: Option<Unit>,
-    /// How hard to compress: 0 to 9 for zlib and gzip, 1 to 9 for bzip2, 1 to 22 for zstd
+    /// The compression level: 0 to 9 for zlib and gzip, 1 to 9 for bzip2, 1 to 22 for zstd
     #[arg(long, value_name = "N")]
     level: Option<u32>,
     /// Replace OUT if it exists
     #[arg(short, long)]
     force: bool,
-    /// Set an entry of the header's metadata, on which the inputs then need not agree; repeatable
+    /// Set an entry of the header's metadata, in which the inputs may then differ; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = metadata_entry)]
     pub metadata: Vec<MetadataEntry>,
     /// Do not wait until the output is on disk; a power cut may then leave it incomplete
@@ -132,7 +132,7 @@ impl TargetArgs {
             .sync_to_disk(!self.no_sync);
         if let Some(level) = self.level {
             options = options.compression_level(level);
-            // The header has been checked, so a refusal now is the flag's fault.
+            // The header has been checked already, so an error here is caused by a flag.
             drop(options.write_to(io::sink()).map_err(Failure::usage)?);
         }
         Ok((self.metadata.iter()).fold(options, |options, entry| {
@@ -262,7 +262,7 @@ impl Target {
     }
 }
 
-/// Moves the blame for a record that `append` refused from the output to where it came from.
+/// Makes the error for a record that `append` refused name the record's input, not the output.
 #[cold]
 pub fn blame(error: Error, locate: impl FnOnce(ErrorKind) -> Error) -> Failure {
     let cause = || locate(ErrorKind::Refused(error.kind().to_string()));

@@ -39,8 +39,8 @@ impl Options {
         }
     }
 
-    /// How deep boxes, lists and maps may nest; 128 by default. Each level takes stack space, so in
-    /// decoding a value counts as one more for each KiB of its `size_of`.
+    /// How deep boxes, lists and maps may nest; 128 by default. Large values use more stack, so
+    /// decoding counts one extra level for each KiB of a value's `size_of`.
     #[must_use]
     pub const fn max_depth(mut self, depth: usize) -> Self {
         self.max_depth = depth;
@@ -61,8 +61,9 @@ impl Options {
         self
     }
 
-    /// How much memory the `Value`s decoded from one record may take, beyond the bytes of their
-    /// strings; 256 MiB by default. Each takes 32 bytes or more, however few it is encoded in.
+    /// How much memory the `Value`s decoded from one record may take, not counting the contents of
+    /// their strings; 256 MiB by default. Each takes at least 32 bytes, however short its encoding
+    /// is.
     #[must_use]
     pub const fn max_value_memory(mut self, bytes: usize) -> Self {
         self.max_value_memory = bytes;

@@ -38,7 +38,7 @@ pub enum ErrorKind {
         /// The file's length.
         end: u64,
     },
-    /// The bytes break the file format or the codec's.
+    /// The bytes are not valid in the file format, or in the codec's format.
     #[error("damaged: {0}")]
     Damaged(String),
     /// The bytes differ from what the `.crc` file beside them records.
@@ -56,11 +56,11 @@ pub enum ErrorKind {
         "the .crc file ends at offset {0}, before the data does: the writer was killed, or the file was added to"
     )]
     ChecksumsEnd(u64),
-    /// Another file is joined to the end of this one, and has other `"classes"` or `"metadata"`.
+    /// A second file is concatenated to this one, and has different `"classes"` or `"metadata"`.
     /// [`next_file`](crate::sequence_file::Reader::next_file) goes on into it.
     #[error("another SequenceFile starts here, with other {0}; name the files one by one")]
     NextFileDiffers(&'static str),
-    /// Another file is joined to the end of this one, so splits would miss records.
+    /// A second file is concatenated to this one, so splits would miss records.
     #[error("another SequenceFile starts here, and joined files cannot be split")]
     NextFileInSplit,
     /// A seek went to an offset before the records of the current file.
@@ -72,7 +72,7 @@ pub enum ErrorKind {
     /// The path is not a MapFile.
     #[error("not a MapFile, which is a directory that holds `data` and `index`")]
     NotMapFile,
-    /// A MapFile's index is not that of its data.
+    /// A MapFile's index does not match its data.
     #[error(
         "damaged: the index does not match the data: {0}. Without the index file, the data is still read"
     )]
@@ -98,7 +98,7 @@ pub enum ErrorKind {
         /// The caller's.
         given: String,
     },
-    /// Two files whose records were to share one give different values for a metadata entry.
+    /// Two inputs for the same output have different values for a metadata entry.
     #[error("its metadata entry \"{entry}\" differs from that of {other}")]
     MetadataClash {
         /// The entry's name.
@@ -154,7 +154,7 @@ pub enum ErrorKind {
     /// The target exists, and replacing it was not asked for.
     #[error("already exists")]
     AlreadyExists,
-    /// The request cannot be met as it stands; the text says why.
+    /// The request is not valid, or is not supported. The text says why.
     #[error("{0}")]
     Refused(String),
 }
@@ -193,7 +193,7 @@ impl Error {
         Some(format!("{half}{}{path}", if is_joined { "" } else { "." }))
     }
 
-    /// Whether one place in the file is at fault, so that
+    /// Whether the error is damage at one place in the file, so that
     /// [`salvage`](crate::sequence_file::Reader::salvage) may find good records after it.
     pub fn is_damage(&self) -> bool {
         use ErrorKind::{

@@ -15,7 +15,7 @@ use crate::error::{listed, refused};
 use crate::table::{Half, Origin, positions};
 use crate::view::{Cell, Members};
 
-/// The positions of the columns that one half takes.
+/// The positions of the columns that make the key, or the value.
 pub(super) type Share = Vec<usize>;
 
 #[derive(Debug)]
@@ -47,7 +47,7 @@ impl Binding {
         }
     }
 
-    /// The columns whose fields have no value that is written as an empty string.
+    /// The columns whose field can never be an empty string, so that an empty cell means null.
     pub fn never_blank(&self, layout: &RuntimeLayout) -> Vec<usize> {
         fn may_be_blank(kind: &DataType) -> bool {
             match kind {
@@ -302,7 +302,7 @@ fn bind_half(schema: &Schema, share: Share, half: Half, of: &HalfType) -> Result
     }
 }
 
-/// Whether a column is all of a half, and not one of its parts.
+/// Whether a column is the whole key or value, rather than one of its fields.
 fn is_whole(column: &Field, half: Half) -> bool {
     match Origin::of(column) {
         Some(origin) => origin == Origin::Whole(half),

@@ -111,8 +111,8 @@ fn exported(schema: &Schema, options: &RecordOptions) -> [Option<HalfType>; 2] {
     })
 }
 
-/// One column alone has no struct around it. Nor has it an `option`, so that it is one of Hadoop's
-/// classes although most programs declare every column nullable.
+/// A single column is not wrapped in a struct or an `option`, so that it becomes one of Hadoop's
+/// classes. Most programs declare every column nullable, even if it has no nulls.
 fn of_columns(schema: &Schema, share: &Share, half: Half, is_text: bool) -> Result<Layout> {
     let fields: Vec<_> = share.iter().map(|at| schema.field(*at)).collect();
     let member = |field: &&Field| {

@@ -152,7 +152,7 @@ impl Records {
         options.decoding(self.options.decoding.clone())
     }
 
-    /// The counts of the CSV cells and rows that are changed on their way.
+    /// The counts of the CSV cells and rows that the conversion changes.
     pub fn tally(&self) -> Tally {
         self.options.tally.clone()
     }

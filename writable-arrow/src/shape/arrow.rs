@@ -152,7 +152,8 @@ fn union_of(variants: &Members, forms: Forms) -> DataType {
         let payload = members
             .and_then(|members| members.get(&forms::positional(0)))
             .map(|payload| payload.field(name, forms));
-        // A payload that may be null would not show which variant it is.
+        // A nullable field keeps its struct, since a null in its place would hide which variant it
+        // is.
         match payload.filter(|payload| !payload.is_nullable() && Form::of(payload).is_none()) {
             Some(payload) => Form::Payload.mark(payload),
             None => variant.field(name, forms),

@@ -10,10 +10,10 @@ use writable_layout::events::{DataType, Dynamic, FieldType, IntegerType};
 use crate::forms::positional;
 use crate::labels::BySort;
 
-/// A dynamic map with more names than this is no record.
+/// A `MapWritable` column with more different keys than this stays a map, and is not made a struct.
 const MOST_NAMES: usize = 1000;
 
-/// What a layout leaves open.
+/// What a layout does not say about a type, so that a sample is needed.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Gaps {
     /// Some decimals have scales of their own.

@@ -28,8 +28,9 @@ fn spare_buffer() -> Vec<u8> {
 
 /// Print records, as `hadoop fs -text` does
 ///
-/// A class that is not built in is shown by the layout that is given for it, stored in the file or
-/// in the catalogue of well-known classes, and otherwise in hex.
+/// The fields of a class that is not built in are shown if its layout is known: from an option,
+/// from the file's metadata, or from the catalogue of well-known classes. Otherwise its bytes are
+/// shown in hex.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -45,7 +46,7 @@ pub struct Cat {
     /// Print JSON Lines, which lose nothing: `writable pack` reads them back
     #[arg(long)]
     json: bool,
-    /// Print frames: an i32 size and the encoded key, then the same for the value
+    /// Print binary frames: an i32 size and the encoded key, then the same for the value
     #[arg(long, conflicts_with_all = ["json", "key", "value"])]
     raw: bool,
     #[command(flatten)]
@@ -53,7 +54,7 @@ pub struct Cat {
     /// Stop after N records in all
     #[arg(long, value_name = "N")]
     limit: Option<u64>,
-    /// Print one split: the records that a Hadoop task gets for these bytes of one file
+    /// Print one split: the records that a Hadoop task gets for this byte range of one file
     #[arg(long, value_name = "START..END", value_parser = args::range)]
     range: Option<Range<u64>>,
     /// Leave out what is damaged and print the rest; the exit status is still 1
@@ -115,7 +116,8 @@ impl Cat {
                 .map(|()| crate::tables::report(&tally));
         }
 
-        // Frames are not decoded, but what is salvaged must be fit for `pack`.
+        // Frames are normally not decoded, but salvaged ones are checked so that `pack` accepts
+        // them.
         let validates = self.raw && self.salvage;
         let events = scan.convert(move |file, header| {
             let format = layouts.format(header, source::name(file.path()));
@@ -163,7 +165,7 @@ struct Chunk {
     types: Arc<(RecordFormat, Header)>,
 }
 
-/// Sends on the front of a long line.
+/// Sends the start of a long line to the output before the rest is ready.
 struct Overflow<'a> {
     outlet: &'a mut Outlet<Chunk>,
     types: &'a Arc<(RecordFormat, Header)>,

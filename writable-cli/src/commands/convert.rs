@@ -8,10 +8,10 @@ use crate::inputs::{InputArgs, Reader, name_of};
 use crate::target::{Target, TargetArgs, blame};
 use crate::{args, messages};
 
-/// Join files, compress them anew, or rescue what is left of damaged ones
+/// Concatenate files, recompress them, or recover the records of damaged ones
 ///
-/// The output has the inputs' classes and metadata, which must agree, and unless told otherwise the
-/// first input's compression.
+/// The inputs must have matching classes and metadata, which the output keeps. By default it has
+/// the compression of the first input.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -18,7 +18,8 @@ const BUFFER_LEN: usize = 64 << 10;
 
 /// Print the value of a key in a MapFile, or the records of many keys
 ///
-/// Of several records with a key, the first is printed. If a key has none, the exit status is 1.
+/// If several records have the key, the first is printed. If a key is not found, the exit status
+/// is 1.
 #[derive(clap::Args)]
 #[command(after_help = r#"Examples:
   writable get lookup apple
@@ -29,8 +30,8 @@ pub struct Get {
     /// A MapFile, or a job's output directory of them
     #[arg(value_name = "MAPFILE", value_hint = ValueHint::DirPath)]
     path: PathBuf,
-    /// A string, number or run of hex as it stands, or JSON for a key with fields. Without it, keys
-    /// are read from standard input, one a line, and whole records are printed
+    /// The key: a plain string, number or hex bytes, or JSON if it has fields. Without it, keys are
+    /// read from standard input, one on each line, and whole records are printed
     #[arg(value_name = "KEY", allow_negative_numbers = true)]
     wanted: Option<String>,
     /// Print JSON
@@ -80,7 +81,7 @@ impl Get {
         let mut failure = None;
         let opened = FolderReader::open_with(&self.path, &layouts.reading(), |header| {
             let order = layouts.key_order(header, &self.path);
-            // The command's own account of it takes the place of this error.
+            // This error is not shown: the command reports the cause in its own words.
             order.map_err(|why| std::io::Error::other(failure.insert(why).to_string()).into())
         });
         opened.map_err(|error| failure.unwrap_or_else(|| error.into()))

@@ -23,7 +23,7 @@ use crate::{inputs, joined, messages};
 ///
 /// Each line is {"key":...,"value":...}, as `writable cat --json` prints it. Keys and values each
 /// need a layout, a class or both: a built-in layout such as `text` implies its class, and the
-/// reverse. The output is in blocks of zlib unless told otherwise.
+/// reverse. By default the output has block compression with zlib.
 #[derive(clap::Args)]
 #[command(after_help = r#"Examples:
   echo '{"key":"apple","value":3}' | writable pack --key text --value long -o counts.seq
@@ -161,7 +161,7 @@ fn writer_options(keys: &Type, values: &Type) -> Result<WriterOptions> {
     if let Some(layout) = values.stored_layout() {
         options = options.value_layout(layout);
     }
-    // A header that is refused came from the flags alone.
+    // The header comes only from the flags, so if it is refused, that is a usage error.
     drop(options.write_to(io::sink()).map_err(Failure::usage)?);
     Ok(options)
 }

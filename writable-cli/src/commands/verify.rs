@@ -11,7 +11,7 @@ use crate::rows::{Row, Total, counted};
 use crate::stdout::Stdout;
 use crate::{messages, source};
 
-/// Check that files are whole and their records are sound
+/// Check that files are complete and their records are valid
 ///
 /// Decompresses every record and checks it against its class or layout, checks the file against its
 /// .crc, and checks a MapFile's order and every entry of its index. It says what it could not check.
@@ -93,7 +93,7 @@ impl Verify {
 
 fn print(line: String) -> Result {
     match Stdout::print(line).map_err(Failure::from) {
-        // The exit status must still speak for every file.
+        // Checking goes on, because the exit status must cover every file.
         Err(failure) if failure.is_closed_pipe() => Ok(()),
         printed => printed,
     }

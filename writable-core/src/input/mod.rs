@@ -47,7 +47,8 @@ pub trait InputState {
     /// How many more bytes are known to be there.
     fn known_len(&self) -> usize;
 
-    /// Runs a loop of small reads. A slice lends it a copy, which can stay in registers.
+    /// Runs a loop of small reads. A slice input runs it on a copy of itself, which can stay in
+    /// registers.
     #[inline(always)]
     fn in_registers<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         read(self)
@@ -75,7 +76,7 @@ pub trait Input<'de>: InputState + Sized {
     /// `readFully`: the next `len` bytes.
     fn read_bytes(&mut self, len: usize) -> Result<&[u8]>;
 
-    /// The next `len` bytes, lent for as long as the input lives. Only a slice can do so.
+    /// The next `len` bytes, borrowed from the input for `'de`. This fails on a stream.
     fn read_borrowed(&mut self, len: usize) -> Result<&'de [u8]>;
 
     /// `WritableUtils.readVLong`.
@@ -91,8 +92,8 @@ pub trait Input<'de>: InputState + Sized {
         read: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()>;
 
-    /// Runs `read`, which needs a slice, on the bytes ahead. On a stream it is run again with more
-    /// of them for as long as it finds too few.
+    /// Runs `read`, which needs a slice, on the bytes ahead. On a stream, `read` is retried with
+    /// more bytes each time that it runs out.
     fn read_as_slice<T>(&mut self, read: impl FnMut(&mut Cursor<'_>) -> Result<T>) -> Result<T>;
 
     /// How many bytes of the record are left. A stream cannot tell, so there it is an error.
@@ -198,7 +199,8 @@ pub trait Input<'de>: InputState + Sized {
         modified_utf8::decode(self.read_bytes(len.into())?, offset)
     }
 
-    /// Runs `read` one level deeper. A type that can hold itself must read its contents so.
+    /// Runs `read` one level of nesting deeper. A recursive type must read its contents through
+    /// this, so that the limit on depth applies.
     #[inline]
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let limit = self.options().max_depth;
@@ -212,7 +214,8 @@ pub trait Input<'de>: InputState + Sized {
     }
 
     /// Calls `read` with each index of a collection whose elements take at least `min_len` bytes
-    /// each. It refuses a false count, enforces the limits, and puts the index into errors.
+    /// each. It refuses a count that is too large for the input, enforces the limits, and puts the
+    /// index into errors.
     #[inline]
     fn read_elements(
         &mut self,
@@ -228,7 +231,8 @@ pub trait Input<'de>: InputState + Sized {
             let start = input.offset();
             for index in 0..count {
                 read(input, index).map_err(|error| error.in_element(index))?;
-                // The other elements will see the same bytes, so they are empty too.
+                // If the first element took no bytes, the others read at the same place and take
+                // none either.
                 if min_len == 0 && index == 0 && input.offset() == start {
                     input.count_empty_elements(count)?;
                 }
@@ -255,7 +259,7 @@ pub trait Input<'de>: InputState + Sized {
                 let before = input.usage().empty_elements;
                 skip(input).map_err(|error| error.in_element(index))?;
                 if input.offset() == start {
-                    // Each of the others holds as many as this one does.
+                    // Every other element holds as many empty elements as this one.
                     let inside = input.usage().empty_elements - before;
                     return input.count_empty_elements(
                         inside.saturating_mul(count - 1).saturating_add(count),
@@ -266,7 +270,7 @@ pub trait Input<'de>: InputState + Sized {
         })
     }
 
-    /// Charges elements that occupy no bytes to [`Options::max_empty_elements`].
+    /// Counts elements that occupy no bytes against [`Options::max_empty_elements`].
     #[inline]
     fn count_empty_elements(&mut self, count: usize) -> Result<()> {
         let limit = self.options().max_empty_elements;
@@ -278,7 +282,8 @@ pub trait Input<'de>: InputState + Sized {
         Ok(())
     }
 
-    /// Charges room for `count` dynamic values of type `T` to [`Options::max_value_memory`].
+    /// Counts the memory for `count` dynamic values of type `T` against
+    /// [`Options::max_value_memory`].
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn count_memory<T>(&mut self, count: usize) -> Result<()> {
         let limit = self.options().max_value_memory;
@@ -290,7 +295,7 @@ pub trait Input<'de>: InputState + Sized {
         Ok(())
     }
 
-    /// A claim on this value's limits, for a compressed part that is decompressed later.
+    /// A handle on this value's limits, for a compressed part that will be decompressed later.
     #[cfg(feature = "std")]
     fn allowance(&mut self) -> Allowance {
         let options = self.options().clone();
@@ -332,7 +337,7 @@ pub(crate) fn with_stack_for<'de, T, I: Input<'de>, R>(
     read: impl FnOnce(&mut I) -> R,
 ) -> R {
     const BYTES_PER_LEVEL: usize = 1 << 10;
-    // Enough is left for one large value to hold lists.
+    // The cap leaves some levels free, so that even a very large value can hold lists.
     const MAX_LEVELS: usize = 64;
     let levels = (size_of::<T>() / BYTES_PER_LEVEL).min(MAX_LEVELS);
     input.usage().depth += levels;

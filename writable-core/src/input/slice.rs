@@ -81,8 +81,8 @@ impl<'de, 'options> SliceInput<'de, 'options> {
         }
     }
 
-    /// Goes to `offset` bytes past where `start` is, which is a clone of this input. What has been
-    /// used of the limits stays used.
+    /// Goes to `offset` bytes past where `start` is, which is a clone of this input. Usage that was
+    /// counted against the limits is not given back.
     #[inline]
     pub fn move_to(&mut self, start: &Self, offset: usize) -> Result<()> {
         (self.rest, self.len) = (start.rest, start.len);
@@ -142,7 +142,8 @@ impl<'de, 'options> SliceInput<'de, 'options> {
         if shared == 0 {
             return Ok(by_count);
         }
-        // Both are equally deep, and equal so far, so one can keep the accounts.
+        // Both cursors are at the same depth and equal so far, so it is enough to count one of them
+        // against the limits.
         self.nested(|this| {
             let starts = (this.offset(), other.offset());
             for index in 0..shared {

@@ -21,7 +21,7 @@ pub fn check(item: &Item, derive: Derive, errors: &mut Errors) {
                 "a row has fixed columns, so `DBWritable` takes a struct",
             );
         }
-        // What can be a column is for sqlx to say.
+        // sqlx's traits decide which types can be columns.
         return;
     }
     let attrs = &item.attrs;
@@ -174,7 +174,7 @@ fn check_indexed_variant(item: &Item, variant: &Variant, errors: &mut Errors) {
         }
         _ => {}
     }
-    // Whichever of the two numbers were written, some would expect the other.
+    // If the discriminant differs from the index, it is unclear which one the user wants written.
     if let (Some(discriminant), None) = (variant.discriminant, &variant.attrs.index)
         && !matches!(discriminant, Expr::Lit(ExprLit { lit: Lit::Int(number), .. })
             if number.base10_parse().ok() == Some(variant.rank))

@@ -21,7 +21,7 @@ pub enum Event<B> {
     End(Box<Outcome>),
 }
 
-/// Damage, and what was given up to get past it.
+/// Damage, and the bytes that were skipped to get past it.
 #[derive(Debug)]
 pub struct Skipped {
     /// The damage.

@@ -179,7 +179,7 @@ impl<R: Read, C: Converter> Job<R, C> {
         Ok(())
     }
 
-    /// Reads to the end of `reader`, past all that can be got past.
+    /// Reads to the end of `reader`, continuing after errors where that is possible.
     fn read<S: Read>(
         &self,
         reader: &mut Reader<S>,

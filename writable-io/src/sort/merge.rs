@@ -82,7 +82,7 @@ impl<S: RecordSource> Merge<S> {
         read_next(self, |merge| &mut merge.reads)
     }
 
-    /// The records that are left, as new values. The iterator ends after its first error.
+    /// The records that are left, as owned values. The iterator ends after its first error.
     pub fn into_records<K: ReadableOwned, V: ReadableOwned>(
         mut self,
     ) -> impl Iterator<Item = Result<(K, V)>> {

@@ -12,7 +12,8 @@ use crate::{Error, Result, map_file};
 
 /// A [`Sorter`](super::Sorter)'s records, in order. They are merged as they are read.
 ///
-/// A type to read them as, or a file to write them to, is refused if it contradicts what went in.
+/// Reading them as a type, or writing them to a file, fails if that does not match the types that
+/// were sorted.
 #[must_use = "the records are lost unless they are read"]
 pub struct Sorted {
     runs: MergedRuns,
@@ -59,7 +60,7 @@ impl Sorted {
         read_next(self, |sorted| &mut sorted.reads)
     }
 
-    /// The records that are left, as new values. The iterator ends after its first error.
+    /// The records that are left, as owned values. The iterator ends after its first error.
     pub fn into_records<K: ReadableOwned, V: ReadableOwned>(
         mut self,
     ) -> impl Iterator<Item = Result<(K, V)>> {

@@ -35,7 +35,7 @@ pub(crate) struct Out<'o> {
     pub options: &'o Options,
     pub tables: Tables<'o>,
     pub depth: usize,
-    /// A field that only `more` announces was absent, so the record must end here.
+    /// A field whose condition is `more` was absent, so the record must end here.
     pub has_ended: bool,
 }
 
@@ -356,7 +356,7 @@ fn write_branch(
     frame: &Frame<'_>,
     producer: &mut impl Producer,
 ) -> Result<()> {
-    // Under `more`, it is the value that says whether the record goes on.
+    // When writing, `more` holds if the value is present.
     let hangs_on_more =
         branch.test.holds(frame.slots, true) != branch.test.holds(frame.slots, false);
     if hangs_on_more && branch.otherwise.is_none() && producer.absent()? {

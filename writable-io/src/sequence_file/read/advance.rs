@@ -213,7 +213,8 @@ impl<R: Read> Reader<R> {
             } else if !self.enter_sync()? {
                 return Ok(Next::End);
             }
-            // No count starts as the escape does: that would be -1.
+            // A block's count cannot start with the escape's first byte, which as a vint is -1. So
+            // that byte means that another sync follows.
             if self.source.peek(SYNC_LEN + 1, block::INSIDE)?[SYNC_LEN] != SYNC_ESCAPE[0] {
                 return Frame::peek(&mut self.source, 0, self.state.limit).map(Next::Found);
             }

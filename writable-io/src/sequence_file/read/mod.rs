@@ -35,10 +35,10 @@ use crate::fs::InputFile;
 use crate::read_buffer::{ChecksumFault, ReadBuffer};
 use crate::{Error, ErrorKind, Result};
 
-/// Reads a SequenceFile of any version, layout and codec, in constant memory.
+/// Reads a SequenceFile of any version and compression, in constant memory.
 ///
-/// A cut or damaged file gives the whole records before the damage and then an error, never an
-/// early end. [`salvage`](Self::salvage) goes on from there.
+/// A truncated or damaged file gives the complete records before the damage, and then an error.
+/// [`salvage`](Self::salvage) goes on from there.
 ///
 /// ```
 /// use writable_io::sequence_file::Reader;
@@ -69,7 +69,7 @@ struct State {
     types: TypeCheck,
     /// For the keys and the values; made on the first dynamic read.
     decoders: OnceCell<[Decoder; 2]>,
-    /// A record of a size below this needs no closer look. Zero sends all the slow way.
+    /// A record that is smaller than this takes the fast path. Zero turns the fast path off.
     fast_below: usize,
     /// Made on the first read, so that opening is cheap and works with any codec.
     decompressor: Option<Decompressor>,
@@ -201,10 +201,8 @@ impl<R> Reader<R> {
         self.source.offset()
     }
 
-    /// The offset of the first sync met that directly follows another.
-    ///
-    /// Hadoop takes that for the end of the file, and drops the records after it without a word.
-    /// This reader reads on.
+    /// The offset of the first sync marker so far that directly follows another. Hadoop takes that
+    /// for the end of the file, and silently drops the records after it. This reader reads on.
     pub fn adjacent_syncs(&self) -> Option<u64> {
         self.state.adjacent_syncs
     }

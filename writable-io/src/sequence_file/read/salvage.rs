@@ -1,4 +1,4 @@
-//! Going on after damage, giving up no more than is damaged.
+//! Continuing after damage, skipping as little as possible.
 
 use std::io::Read;
 use std::ops::Range;
@@ -10,18 +10,18 @@ use super::seek::longest;
 use crate::Result;
 use crate::sequence_file::{RECORD_HEAD_LEN, SYNC_ESCAPE, SYNC_LEN, record_head};
 
-/// A marker with at most this many wrong bytes is still known for the file's own.
+/// A marker with at most this many wrong bytes is still recognized as the file's marker.
 const MARKER_TOLERANCE: usize = 2;
-/// So many records in a row, each where the last one ends, are not chance.
+/// This many consecutive records, each starting where the last one ends, are unlikely to be chance.
 const CONVINCING_RUN: usize = 16;
 /// How far ahead to look for them.
 const LONGEST_RUN: usize = 4 << 20;
 
 impl<R: Read> Reader<R> {
     /// After an error that [`is_damage`](crate::Error::is_damage), moves on to the next record that
-    /// may be sound. Returns the offsets that it gave up.
+    /// may be undamaged. Returns the range of offsets that it skipped.
     ///
-    /// | damage | what is given up |
+    /// | damage | what is skipped |
     /// | --- | --- |
     /// | a key or value does not decode | that record; inside a block, the range is empty |
     /// | bytes fail their `.crc` | the records or the block that overlap them |

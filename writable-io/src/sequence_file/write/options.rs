@@ -97,7 +97,7 @@ impl WriterOptions {
         self.key_type::<K>().value_type::<V>()
     }
 
-    /// The keys' half of [`types`](Self::types).
+    /// Like [`types`](Self::types), for the keys only.
     pub fn key_type<K: Writable + ?Sized>(self) -> Self {
         Self {
             keys: Description::of::<K>(),
@@ -105,7 +105,7 @@ impl WriterOptions {
         }
     }
 
-    /// The values' half of [`types`](Self::types).
+    /// Like [`types`](Self::types), for the values only.
     pub fn value_type<V: Writable + ?Sized>(self) -> Self {
         Self {
             values: Description::of::<V>(),
@@ -148,14 +148,15 @@ impl WriterOptions {
         self
     }
 
-    /// The layout and codec. The default is blocks of zlib, which every Hadoop reads.
+    /// The compression type and codec. The default is block compression with zlib, which every
+    /// Hadoop installation reads.
     pub fn compression(mut self, compression: Compression) -> Self {
         self.compression = Some(compression);
         self
     }
 
-    /// How hard the codec tries, as one of its [`levels`](Codec::levels). A level that the codec
-    /// does not have is refused when the file is started. The defaults favour speed.
+    /// The compression level, which must be one of the codec's [`levels`](Codec::levels). A level
+    /// that the codec does not have is refused when the file is started. The defaults favour speed.
     pub fn compression_level(mut self, level: u32) -> Self {
         self.level = Some(level);
         self
@@ -173,7 +174,8 @@ impl WriterOptions {
         self
     }
 
-    /// The least bytes between syncs in a file without blocks. The default is Hadoop's 102,400.
+    /// The least number of bytes between sync markers, without block compression. The default is
+    /// Hadoop's 102,400.
     pub fn sync_interval(mut self, bytes: usize) -> Self {
         self.sync_interval = bytes.max(1);
         self
@@ -193,7 +195,8 @@ impl WriterOptions {
 
     /// How many threads compress; with 1, the caller's does. The bytes are the same for any number.
     ///
-    /// The default, also meant by 0, is one a core, up to four (two for bzip2) to keep memory small.
+    /// 0 means the default, which is one for each core, up to four (two for bzip2) to keep memory
+    /// small.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = NonZeroUsize::new(threads);
         self
@@ -285,7 +288,8 @@ impl WriterOptions {
     }
 }
 
-/// A built-in class says as much as a layout of one word, and such a header stays Hadoop's own.
+/// A one-word layout adds nothing to a built-in class, and leaving it out keeps the header the same
+/// as Hadoop's.
 fn worth_storing(description: &Description, class: &str) -> Option<String> {
     let layout = description.layout.as_ref()?;
     let implied = RuntimeLayout::of_class(class).is_some() && layout.word().is_some();

@@ -173,7 +173,8 @@ mod s3 {
             settings.extend(value.map(|value| (name.to_owned(), value)));
         };
         if !has("aws_access_key_id") {
-            // Or else the machine's own role would stand in for the one that was asked for.
+            // Without this error, the client would silently use the machine's role instead of the
+            // profile.
             if has("aws_profile") {
                 return Err(Error::refused(
                     "AWS_PROFILE is set, but profiles are not read; \

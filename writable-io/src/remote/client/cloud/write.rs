@@ -242,7 +242,7 @@ impl fmt::Debug for NewObject {
     }
 }
 
-/// Uploads every part before it shows any, or removes anything old.
+/// Uploads every part before it makes any visible, or removes anything old.
 pub(super) fn publish(
     bucket: &Bucket,
     key: &Key,
@@ -266,7 +266,8 @@ pub(super) fn publish(
             return Err(ErrorKind::AlreadyExists.into());
         }
         let is_replacing = !old.is_empty();
-        // First, because old parts among new ones would pass for a whole output.
+        // Remove the old parts first, because a mixture of old and new would look like a complete
+        // output.
         let swap = remove(bucket, old).and_then(|()| show_all(bucket, &mut objects));
         (swap.await).map_err(|error| {
             if is_replacing {
@@ -278,7 +279,7 @@ pub(super) fn publish(
     })
 }
 
-/// Shows all of `objects` or, as far as the store still answers, none.
+/// Makes all of `objects` visible. On a failure it tries to leave none visible.
 async fn show_all(bucket: &Bucket, objects: &mut [NewObject]) -> Result<()> {
     let mut shown = Vec::new();
     for rank in objects.chunk_by_mut(|a, b| rank_of(&a.key) == rank_of(&b.key)) {
