@@ -1,14 +1,19 @@
-//! Layouts, parsed and run. An input is a layout, a newline and values.
+//! Layouts, parsed and run. An input is a layout, a newline and values. In place of the layout
+//! there may be a class file that defines `a.A`, with tabs for its line ends.
 
 #![no_main]
 
-use writable::{KeyOrder, RuntimeLayout, SliceInput, Value};
+use writable::{Classes, KeyOrder, LayoutError, RuntimeLayout, SliceInput, Value};
 use writable_fuzz::decoding::MAX_VALUES;
 use writable_fuzz::{OPTIONS, heading, is_past_a_limit, is_read_only, order, rng_of, seeds};
 use writable_io::text::Format;
 
 fn check(text: &str, mut input: &[u8]) {
-    let layout: RuntimeLayout = match text.parse() {
+    let parsed = match text.contains("a.A") {
+        true => of_class_file(&text.replace('\t', "\n")),
+        false => text.parse(),
+    };
+    let layout = match parsed {
         Ok(layout) => layout,
         Err(error) => return assert!(format!("{error:#}").starts_with(&error.to_string())),
     };
@@ -45,6 +50,11 @@ fn check(text: &str, mut input: &[u8]) {
         &|keys| order.sort_with(keys, &OPTIONS),
         &mut rng,
     );
+}
+
+fn of_class_file(text: &str) -> Result<RuntimeLayout, LayoutError> {
+    let classes = Classes::new().define(text)?;
+    classes.check().and_then(|()| classes.parse("a.A"))
 }
 
 /// Whether `bytes` are a value. If so, it must survive a `Value` and JSON.
@@ -115,7 +125,10 @@ fn check_value(layout: &RuntimeLayout, format: &Format, bytes: &[u8], reused: &m
 
 fn first_inputs() -> Vec<Vec<u8>> {
     let examples = seeds::layout_examples().into_iter();
+    let class_file =
+        "# Two classes.\ta.A = n:vint,\t  b:option<a.B>\ta.B = array<a.A;vint> unordered";
     examples
+        .chain([(class_file, vec![vec![1, 1, 1, 2, 0]])])
         .map(|(layout, values)| seeds::headed(layout, &values))
         .collect()
 }
