@@ -25,9 +25,11 @@ pub enum Change {
     BlankRow,
     /// A file ended in zeros that were read as empty records, although a crash may have left them.
     EmptyTail,
+    /// A row of only nulls, in a CSV table of only strings, got an empty string so as not to be blank.
+    NullRow,
 }
 
-const CHANGES: [(Change, &str); 9] = [
+const CHANGES: [(Change, &str); 10] = [
     (
         Change::Nulled,
         "cells that are not of their column's type and became NULL, as in Hive",
@@ -60,6 +62,10 @@ const CHANGES: [(Change, &str); 9] = [
     (
         Change::EmptyTail,
         "files that end in zeros which were read as empty records, although a crash can leave them too (`writable verify` names them)",
+    ),
+    (
+        Change::NullRow,
+        "rows of only nulls whose first cell became an empty string, because readers skip a blank row (Parquet and Arrow keep the null)",
     ),
 ];
 

@@ -20,14 +20,28 @@ pub(super) struct CsvWriter<W> {
 
 struct Dialect {
     rules: csv_core::Writer,
-    /// Where to count guarded cells, unless the text is to be exact.
-    guard: Option<Tally>,
+    tally: Tally,
+    /// Formulas are not guarded.
+    is_exact: bool,
 }
 
 impl<W: Write> CsvWriter<W> {
-    pub fn new(mut out: W, schema: &Schema, delimiter: u8, guard: Option<Tally>) -> Result<Self> {
+    pub fn new(
+        mut out: W,
+        schema: &Schema,
+        delimiter: u8,
+        tally: Tally,
+        is_exact: bool,
+    ) -> Result<Self> {
         let rules = csv_core::WriterBuilder::new().delimiter(delimiter).build();
-        let (dialect, mut header) = (Dialect { rules, guard }, Vec::new());
+        let (dialect, mut header) = (
+            Dialect {
+                rules,
+                tally,
+                is_exact,
+            },
+            Vec::new(),
+        );
         dialect.write_row(
             &mut header,
             schema
@@ -69,6 +83,9 @@ impl Dialect {
             if text.len() - start <= columns.views.len() + 1
                 && cells.clone().all(|cell| matches!(cell, Cell::Null))
             {
+                if not_text.is_none() {
+                    self.tally.add(Change::NullRow);
+                }
                 let at = start + not_text.unwrap_or(0);
                 text.splice(at..at, *b"\"\"");
             }
@@ -96,8 +113,8 @@ impl Dialect {
                 return self.write_cell(out, members.only_cell(row));
             }
             Cell::Text(text) => {
-                if let Some(tally) = self.guard.as_ref().filter(|_| needs_guard(text)) {
-                    tally.add(Change::Guarded);
+                if !self.is_exact && needs_guard(text) {
+                    self.tally.add(Change::Guarded);
                     out.push(b'\'');
                 }
                 out.extend_from_slice(text);

@@ -160,10 +160,15 @@ impl FileWriterOptions {
                 } else {
                     b'\t'
                 };
-                let guard = Some(self.tally.clone()).filter(|_| !self.is_exact);
                 copy(
                     batches,
-                    CsvWriter::new(&mut out, &schema, delimiter, guard)?,
+                    CsvWriter::new(
+                        &mut out,
+                        &schema,
+                        delimiter,
+                        self.tally.clone(),
+                        self.is_exact,
+                    )?,
                 )
             }
         }?;

@@ -128,6 +128,19 @@ fn formulas_are_guarded_counted_and_restored() {
 }
 
 #[test]
+fn a_null_that_csv_cannot_show_is_counted() {
+    let folder = Folder::new();
+    let file = folder.rows("part", [r"\N|\N", r"\N|1"].map(delimited));
+    for (columns, count) in [("s string, n int", 0), ("s string, n string", 1)] {
+        let batches = hive(columns).open([&file]).unwrap();
+        let tally = batches.tally();
+        let options = FileWriterOptions::new(FileFormat::Csv).tally(tally.clone());
+        options.write_to(batches, Vec::new()).unwrap();
+        assert_eq!(tally.count(writable_arrow::Change::NullRow), count);
+    }
+}
+
+#[test]
 fn nulls_and_empty_strings_stay_apart() {
     let (folder, mut text) = (Folder::new(), Vec::new());
     let file = folder.rows("part", ["|1", r"\N|2", r"\N|\N"].map(delimited));
