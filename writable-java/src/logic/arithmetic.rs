@@ -103,6 +103,7 @@ impl Logic {
             // A difference of lengths or characters, which can be negated.
             Term::Compare(..) => (-i64::from(i32::MAX), i32::MAX.into()),
             Term::Apply(Function::IsNull | Function::More, _) => (0, 1),
+            Term::Apply(Function::Left, _) => (1, i32::MAX.into()),
             Term::Apply(Function::HashString | Function::HashWritable | Function::HashEach, _) => {
                 Width::Int.range()
             }

@@ -75,6 +75,8 @@ pub(crate) enum Function {
     Inflater,
     /// 1 if the record has bytes left at this point.
     More,
+    /// How many bytes are left, where there are any.
+    Left,
     HashString,
     HashWritable,
     /// The hash of an array or a list, from that of an element.

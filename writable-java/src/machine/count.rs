@@ -32,13 +32,18 @@ impl Machine<'_> {
         if turn.trace.steps.iter().any(|x| x.within != first.within) {
             return Err("a loop reads from several inputs".into());
         }
-        let (repeat, stay, is_tested_first) =
-            match self.while_true(&mut turn, &first, again, exit.path.guard) {
-                Some(stay) => (Repeat::WhileTrue, stay, true),
-                None => self
-                    .counted(&turn, again, exit.path.guard)
-                    .ok_or(UNCOUNTED)?,
-            };
+        let leave = exit.path.guard;
+        let (repeat, stay, is_tested_first) = (self.while_true(&mut turn, &first, again, leave))
+            .map(|stay| (Repeat::WhileTrue, stay, true))
+            .or_else(|| {
+                Some((
+                    Repeat::WhileMore,
+                    self.while_more(&turn, again, leave)?,
+                    true,
+                ))
+            })
+            .or_else(|| self.counted(&turn, again, leave))
+            .ok_or(UNCOUNTED)?;
         self.find_deltas(&turn, stay);
         let inside = self.logic.guards.and(turn.entry, stay);
         let read = self.logic.new_read(Layout::Null);
@@ -71,6 +76,7 @@ impl Machine<'_> {
                 inside,
                 body: turn.trace,
             },
+            more: None,
             ..first
         });
         Ok(())
@@ -94,6 +100,16 @@ impl Machine<'_> {
             turn.trace.steps.remove(0);
             stay
         })
+    }
+
+    /// For `while (in.available() > 0)`, the guard for staying.
+    fn while_more(&mut self, turn: &Turn, again: Guard, exit: Guard) -> Option<Guard> {
+        let (first, guards) = (&turn.trace.steps[0], &mut self.logic.guards);
+        let stay = first
+            .more
+            .filter(|&x| first.guard == guards.and(turn.entry, x))?;
+        let mut later = turn.trace.steps.iter().map(|x| x.guard).chain([again]);
+        (guards.excludes(exit, stay) && later.all(|x| guards.implies(x, stay))).then_some(stay)
     }
 
     /// The count, what holds in every turn, and whether the test comes before the reads.

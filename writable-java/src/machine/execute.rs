@@ -7,7 +7,7 @@ use writable_core::layout::Comparison;
 
 use super::{Machine, Path, Result};
 use crate::bytecode::{Method, Op, Operands, Site, signature, size};
-use crate::logic::{Function, Guard, Order, Value};
+use crate::logic::{Guard, Order, Value};
 
 const MAX_STACK: usize = 1024;
 pub(super) const INVALID: &str = "its bytecode is not valid";
@@ -240,9 +240,8 @@ impl Machine<'_> {
                 return Err("it reads on after catching an exception".into());
             }
             if handler.class.as_deref() == Some("java/io/EOFException") {
-                let here = self.logic.unknown(&[]);
-                let more = self.logic.apply(Function::More, here);
-                let has_ended = self.logic.equals(more, 0);
+                let more = self.has_more();
+                let has_ended = self.logic.guards.not(more);
                 caught.extend(self.branch(frame, vec![(handler.start, has_ended)]));
             }
         }

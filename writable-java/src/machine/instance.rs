@@ -90,7 +90,7 @@ impl Machine<'_> {
         self.trace = Trace::new();
         self.trace.failed = self.logic.guards.not(path.guard);
         self.is_rereading = self.root.replace(object) == Some(object);
-        self.logic.position = 0;
+        (self.logic.position, self.question) = (0, None);
         let input = self.logic.value(Term::Input(None));
         self.send(path, "readFields", READ_FIELDS, &[object, input])?;
         self.check_limits()?;

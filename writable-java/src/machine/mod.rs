@@ -4,6 +4,7 @@
 //! meet are merged, so every read is recorded once, with the guard under which it happens.
 
 mod array;
+mod available;
 mod call;
 mod compute;
 mod count;
@@ -91,6 +92,7 @@ pub(crate) struct Machine<'a> {
     counters: Vec<(Value, bool)>,
     /// The lengths of the lists whose elements they chose.
     walked: Vec<Value>,
+    question: Option<available::Question>,
     varint: Option<varint::Varint>,
     /// The static methods that have been shown to do nothing but read a varint.
     varint_readers: Vec<varint::Reader>,
@@ -138,6 +140,7 @@ impl<'a> Machine<'a> {
             initializing: None,
             lengths: HashMap::default(),
             counters: Vec::new(),
+            question: None,
             varint: None,
             varint_readers: Vec::new(),
             walked: Vec::new(),

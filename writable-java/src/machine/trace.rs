@@ -27,6 +27,8 @@ pub(crate) struct Step {
     pub action: Action,
     /// The bytes that it decompresses, unless it reads from the record itself.
     pub within: Option<Value>,
+    /// Where the record has bytes left, if the code asked that just before.
+    pub more: Option<Guard>,
     pub site: Option<Site>,
 }
 
@@ -52,6 +54,8 @@ pub(crate) enum Action {
 pub(crate) enum Repeat {
     Times(Value),
     WhileTrue,
+    /// For as long as the record has bytes left.
+    WhileMore,
 }
 
 /// A value that was stored under a name.
@@ -107,8 +111,8 @@ impl Machine<'_> {
         &mut self,
         path: &Path,
         input: Value,
-        layout: Layout,
-        action: Action,
+        mut layout: Layout,
+        mut action: Action,
     ) -> Result<Value> {
         let input = self.logic.settle(input, path.guard);
         let Term::Input(within) = *self.logic.term(input) else {
@@ -117,6 +121,7 @@ impl Machine<'_> {
         if self.trace.steps.len() == MAX_STEPS {
             return Err("it reads too many fields".into());
         }
+        let more = self.use_answer(path, &mut layout, &mut action)?;
         let read = self.logic.new_read(layout);
         self.logic
             .read_mut(read)
@@ -129,6 +134,7 @@ impl Machine<'_> {
                 read,
                 action,
                 within,
+                more,
                 site,
             });
         }

@@ -3,7 +3,7 @@
 use super::{COMPARE_TO, Call, Modelled};
 use crate::bytecode::{Invocation, Lambda, is_reference, signature};
 use crate::logic::{Closure, Function, Guard, Term, Value};
-use crate::machine::{Machine, Path, Result};
+use crate::machine::{Machine, Path, Result, Slot};
 
 const COMPARE: &str = "(Ljava/lang/Object;Ljava/lang/Object;)I";
 /// Stands for the one method of any lambda that takes and gives an object.
@@ -46,6 +46,25 @@ pub(super) fn comparator(machine: &mut Machine<'_>, _: &mut Path, call: Call<'_>
         _ => return Ok(None),
     };
     Ok(Some(make(closure, &parts)))
+}
+
+/// `Arrays.setAll`, for a few objects.
+pub(super) fn set_all(machine: &mut Machine<'_>, path: &mut Path, call: Call<'_>) -> Modelled {
+    const FOR_OBJECTS: &str = "([Ljava/lang/Object;Ljava/util/function/IntFunction;)V";
+    let ("java/util/Arrays", "setAll", FOR_OBJECTS, &[array, make]) =
+        (call.class, call.name, call.descriptor, call.arguments)
+    else {
+        return Ok(None);
+    };
+    let Some(elements) = machine.elements(path, array) else {
+        return Ok(None);
+    };
+    for position in 0..elements.len() as i64 {
+        let index = machine.logic.integer(position);
+        let element = machine.send(path, APPLY.0, "(I)Ljava/lang/Object;", &[make, index])?;
+        machine.store(path, array, &Slot::Element(position), element)?;
+    }
+    Ok(Some(machine.logic.null()))
 }
 
 /// A method of a lambda or a comparator.

@@ -36,6 +36,7 @@ pub(super) fn read(machine: &mut Machine<'_>, path: &mut Path, call: Call<'_>) -
             machine.record(path, input, Layout::Bytes, Action::Bytes(length))?;
             return Ok(Some(length));
         }
+        ("available", []) => return Ok(Some(machine.available(path))),
         ("close", []) => return Ok(Some(machine.logic.null())),
         _ => return Ok(None),
     };

@@ -59,6 +59,7 @@ pub(crate) fn of_class(machine: &mut Machine<'_>, path: &mut Path, call: Call<'_
                 lang::call,
                 collections::call,
                 functions::comparator,
+                functions::set_all,
                 input::wrap,
             ],
             Some("scala") => &[scala::call],

@@ -198,6 +198,7 @@ fn shape(logic: &mut Logic, shape: &Shape, context: Guard, scope: &Scope) -> Res
                 }
                 Size::Fixed(count) => Count::Fixed(count),
                 Size::WhileTrue => Count::While,
+                Size::Rest => Count::Rest,
             };
             let layout = match content {
                 Content::Bytes => logic.layout(*read).cloned().unwrap_or(Layout::Bytes),

@@ -67,6 +67,7 @@ enum Size {
     Field(Value),
     Fixed(usize),
     WhileTrue,
+    Rest,
 }
 
 #[derive(Clone)]
@@ -249,7 +250,10 @@ impl Builder<'_, '_> {
                     step.guard,
                     Shape::Counted {
                         read,
-                        size: Size::WhileTrue,
+                        size: match repeat {
+                            Repeat::WhileMore => Size::Rest,
+                            _ => Size::WhileTrue,
+                        },
                         content,
                     },
                 ));

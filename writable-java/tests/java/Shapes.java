@@ -329,6 +329,20 @@ public class Shapes {
     }
   }
 
+  static class AsksTooEarly extends Base {
+    int id; long time;
+    public void readFields(DataInput in) throws IOException {
+      boolean more = ((InputStream) in).available() > 0;
+      id = in.readInt();
+      if (more) time = in.readLong();
+    }
+  }
+
+  static class AsksForEight extends Base {
+    long time;
+    public void readFields(DataInput in) throws IOException { if (((InputStream) in).available() >= 8) time = in.readLong(); }
+  }
+
   static class Endless extends Base {
     public void readFields(DataInput in) throws IOException { in.readInt(); readFields(in); }
   }
