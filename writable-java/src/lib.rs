@@ -31,3 +31,4 @@ mod shape;
 pub use class::{Combination, FieldHash, HashFormula, HashTerm, JavaClass};
 pub use classpath::Classpath;
 pub use error::{ClasspathError, Location, Unproved};
+pub use generate::evaluate::ClassHash;

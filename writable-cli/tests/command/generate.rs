@@ -22,7 +22,7 @@ fn what_cannot_be_generated_prints_no_source() {
     for (arguments, why) in [
         ("java a.Missing", "`a.Missing` is not known"),
         ("rust org.apache.hadoop.io.Text", "built in"),
-        ("rust --class 'a.B=x:array<text;until 0>' a.B", "B.x"),
+        ("rust --class 'a.B=d:date<int>,x:int if d' a.B", "B.x"),
     ] {
         let run = sandbox.run(&format!("generate {arguments}"));
         assert_eq!(run.says(1, why), "");

@@ -7,6 +7,7 @@ use writable_core::hash::HashRule;
 use writable_core::layout::{Count, Integer};
 use writable_std::{BooleanWritable, DoubleWritable, LongWritable, VLongWritable};
 
+use super::choice;
 use super::model::{Case, Kind, Model, references};
 use super::shape;
 use crate::{Combination, FieldHash, JavaClass};
@@ -117,6 +118,7 @@ fn from_jar(
         let is_whole = term.field.is_empty() && ty.kind == Kind::Wrapper;
         let member = (case.members.iter_mut())
             .find(|x| (is_whole || x.key == term.field) && x.term.is_none())
+            .filter(|x| !x.is_branch)
             .ok_or_else(unfit)?;
         let hash = of_field(model, &member.layout, &term.hash).ok_or_else(unfit)?;
         member.term = Some((term.factor, hash));
@@ -128,7 +130,7 @@ fn from_jar(
 fn of_field(model: &Model, layout: &Layout, hash: &FieldHash) -> Option<Hash> {
     use FieldHash::{Arrays, Boxed, Identity, Writable};
 
-    let layout = shape::uncounted(shape::widest(layout).ok()?);
+    let layout = shape::uncounted(choice::widest(layout).ok()?);
     Some(match (layout, hash) {
         (Layout::Option(inner) | Layout::Nullable(inner), _) => {
             of_field(model, inner, hash)?.each()
@@ -276,7 +278,7 @@ impl Matcher<'_> {
 
     fn of_layout(&mut self, layout: &Layout, rule: &HashRule) -> Result<Hash, String> {
         // The rule is that of the first encoding.
-        if shape::widest(layout).ok() != Some(shape::first(layout)) {
+        if choice::widest(layout).ok() != Some(shape::first(layout)) {
             return Err("the first encoding of a field is not its widest".into());
         }
         let has_null_count = matches!(layout.count(), Some(Count::Nullable(_)));

@@ -11,9 +11,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod build;
+mod choice;
+mod default;
+pub(crate) mod evaluate;
 mod hash;
 mod java;
 mod model;
+mod outer;
 mod rust;
 mod shape;
 mod simplify;

@@ -1,13 +1,10 @@
 //! A layout as a list of named types, which is how both languages declare it.
 
-use std::collections::HashMap;
-
 use writable_core::Layout;
-use writable_core::layout::{Condition, Field, Literal, Tag, Versions};
+use writable_core::layout::{Condition, Literal, Tag, Versions};
 
 use super::hash::{Hash, Hashing};
-use super::text::{self, Names};
-use super::{GenerateError, Result};
+use super::outer::Outer;
 
 /// The class itself comes first. In each field's layout, a struct, union or enum has become a
 /// [`Layout::Class`] that [`Model::index`] understands.
@@ -28,6 +25,11 @@ pub(super) struct Type {
     pub cases: Vec<Case>,
     pub is_ordered: bool,
     pub hashing: Hashing,
+    pub outer: Outer,
+    /// Its part of the whole layout, if that refers to no class outside it.
+    pub layout: Option<Layout>,
+    /// Whether nothing follows it in its record, or in its sized or compressed part.
+    pub ends_record: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,31 +65,13 @@ pub(super) struct Member {
     pub is_compared: bool,
     pub is_descending: bool,
     pub rank: Option<u32>,
+    /// Whether it is one branch of a field whose branches no one type holds. Each is a member.
+    pub is_branch: bool,
     /// Its factor in the hash, and its own hash.
     pub term: Option<(i32, Hash)>,
 }
 
 impl Model {
-    /// `layout` must be one that a `RuntimeLayout` holds, so that its names resolve.
-    pub fn new(class: &str, layout: &Layout) -> Result<Self> {
-        let mut builder = Builder::default();
-        builder.names.unique("Self".into());
-        let mut layout = layout.clone();
-        super::simplify::simplify(&mut layout);
-        match &layout {
-            Layout::Named(name, inner) => builder.declare(class, Some(name), inner),
-            _ => builder.declare(class, None, &layout),
-        };
-        let mut model = builder.model;
-        model.types[0].class = Some(class.into());
-        let members =
-            (model.types.iter_mut().flat_map(|x| &mut x.cases)).flat_map(|case| &mut case.members);
-        for member in members {
-            resolve(&mut member.layout, &builder.classes)?;
-        }
-        Ok(model)
-    }
-
     pub fn index(reference: &str) -> usize {
         reference.parse().expect("references have been resolved")
     }
@@ -99,14 +83,9 @@ impl Model {
     /// Makes the class, which must mention no type, the one field of another.
     pub fn wrap_root(&mut self) {
         let inner = self.types[0].clone();
-        let mut case = Builder::default().case(
-            "",
-            &[Field {
-                name: None,
-                layout: Layout::Null,
-            }],
-        );
-        case.members[0].layout = Layout::Class(self.types.len().to_string());
+        let reference = Layout::Class(self.types.len().to_string());
+        let mut case = Case::default();
+        case.members.push(Member::new("0".into(), false, reference));
         case.members[0].term = Some((1, Hash::Usual));
         case.constant = inner.cases.first().map_or(0, |first| first.constant);
         (self.types[0].kind, self.types[0].cases) = (Kind::Wrapper, vec![case]);
@@ -134,6 +113,21 @@ impl Type {
         self.cases.iter().flat_map(|case| &case.members)
     }
 
+    /// The versions that `since` and `until` refer to.
+    pub fn visible_versions(&self) -> Option<Versions> {
+        self.versions.or(self.outer.versions)
+    }
+
+    /// Whether it can be read only as a part of another type, which tells it something.
+    pub fn is_dependent(&self) -> bool {
+        matches!(self.kind, Kind::Union(Tag::Field(_))) || self.outer != Outer::default()
+    }
+
+    /// Whether its version is not written, and has to be found by trying each.
+    pub fn is_fitted(&self) -> bool {
+        self.versions.is_some_and(|x| x.integer.is_none())
+    }
+
     /// Where `member` is, for a message.
     pub fn place(&self, member: &Member) -> String {
         format!("{}.{}", self.name, member.key)
@@ -149,12 +143,17 @@ impl Case {
         order
     }
 
-    /// The position of the member that an operand or a count in the member at `user` names.
-    pub fn find(&self, key: &str, user: usize) -> Result<usize> {
-        let found = self.members[..user].iter().rposition(|x| x.key == key);
-        found.ok_or_else(|| {
-            GenerateError::new(format!("it depends on `{key}`, a field of an outer struct"))
-        })
+    /// The position of the member that an operand or a count in the member at `user` names, unless
+    /// that is a field of an outer struct.
+    pub fn find(&self, key: &str, user: usize) -> Option<usize> {
+        self.members[..user].iter().rposition(|x| x.key == key)
+    }
+
+    /// The same, with the other branches of that field.
+    pub fn find_all(&self, key: &str, user: usize) -> Vec<usize> {
+        let earlier = (0..user).filter(|&at| self.members[at].key == key);
+        let last = self.find(key, user);
+        Vec::from_iter(earlier.filter(|&at| Some(at) == last || self.members[at].is_branch))
     }
 }
 
@@ -162,158 +161,28 @@ impl Case {
 pub(super) fn references(layout: &Layout, only_compared: bool) -> Vec<usize> {
     match layout {
         Layout::Class(reference) => vec![Model::index(reference)],
-        Layout::Uncompared(_) if only_compared => Vec::new(),
+        // A sized part is compared by its bytes.
+        Layout::Uncompared(_) | Layout::Sized(_) if only_compared => Vec::new(),
         _ => (layout.parts().into_iter())
             .flat_map(|part| references(part, only_compared))
             .collect(),
     }
 }
 
-/// While types are declared, a reference is `#` and an index, or `@` and a name.
-fn resolve(layout: &mut Layout, classes: &HashMap<String, usize>) -> Result<()> {
-    let Layout::Class(reference) = layout else {
-        return (layout.parts_mut().into_iter()).try_for_each(|part| resolve(part, classes));
-    };
-    *reference = match reference.split_at(1) {
-        ("#", index) => index.into(),
-        (_, name) => (classes.get(name).map(usize::to_string))
-            .ok_or_else(|| GenerateError::new(format!("the class `{name}` is not defined")))?,
-    };
-    Ok(())
-}
-
-#[derive(Default)]
-struct Builder {
-    model: Model,
-    names: Names,
-    classes: HashMap<String, usize>,
-}
-
-impl Builder {
-    fn declare(&mut self, hint: &str, class: Option<&String>, mut layout: &Layout) -> usize {
-        let index = self.model.types.len();
-        let simple_name = hint.rsplit(['.', '$']).find(|part| !part.is_empty());
-        let name = text::type_name(simple_name.unwrap_or_default(), "Value");
-        let name = self.names.unique(name);
-        self.classes.extend(class.map(|x| (x.clone(), index)));
-        self.model.types.push(Type {
-            name: name.clone(),
-            class: class.cloned(),
-            versions: None,
-            kind: Kind::Struct,
-            cases: Vec::new(),
-            is_ordered: false,
-            hashing: Hashing::Assumed,
-        });
-
-        let mut versions = None;
-        loop {
-            layout = match layout {
-                Layout::Unordered(inner) | Layout::Bare(inner) => inner,
-                Layout::Versioned(found, inner) if versions.is_none() => {
-                    versions = Some(*found);
-                    inner
-                }
-                _ => break,
-            };
-        }
-        let (kind, mut cases) = match layout {
-            Layout::Null => (Kind::Struct, vec![Case::default()]),
-            Layout::Struct(fields) => (Kind::Struct, vec![self.case(&name, fields)]),
-            Layout::Union(tag, variants) => {
-                let cases = variants.iter().enumerate().map(|(position, variant)| Case {
-                    index: variant.index,
-                    name: variant.name.clone(),
-                    position,
-                    ..self.case(&variant.name, &variant.fields)
-                });
-                (Kind::Union(tag.clone()), cases.collect())
-            }
-            Layout::Enum(names) if versions.is_none() => {
-                let cases = names.iter().enumerate().map(|(position, name)| Case {
-                    index: position as i64,
-                    name: name.clone(),
-                    position,
-                    ..Case::default()
-                });
-                (Kind::Names, cases.collect())
-            }
-            _ => {
-                let layout = layout.clone();
-                let field = Field { name: None, layout };
-                (Kind::Wrapper, vec![self.case(&name, &[field])])
-            }
-        };
-        cases.sort_by_key(|case| case.index);
-        cases.iter_mut().for_each(|case| {
-            let is_indexed = matches!(kind, Kind::Union(_) | Kind::Names);
-            super::hash::fold(case, is_indexed, 0, 31);
-        });
-        let ty = &mut self.model.types[index];
-        (ty.versions, ty.kind, ty.cases) = (versions, kind, cases);
-        index
-    }
-
-    fn case(&mut self, owner: &str, fields: &[Field]) -> Case {
-        let members = fields.iter().enumerate().map(|(position, field)| {
-            let mut member = Member {
-                key: (field.name.clone()).unwrap_or_else(|| position.to_string()),
-                is_named: field.name.is_some(),
-                layout: Layout::Null,
-                presence: None,
-                default: None,
-                is_compared: true,
-                is_descending: false,
-                rank: None,
-                term: None,
-            };
-            member.layout = member.take_marks(&field.layout).clone();
-            let hint = field.name.clone();
-            let hint = hint.unwrap_or_else(|| format!("{owner}Part"));
-            self.hoist(&hint, &mut member.layout);
-            member
-        });
-        Case {
-            members: members.collect(),
-            ..Case::default()
-        }
-    }
-
-    fn hoist(&mut self, hint: &str, layout: &mut Layout) {
-        let index = match &*layout {
-            Layout::Named(name, inner) => self.declare(name, Some(name), inner),
-            Layout::Struct(_) | Layout::Union(..) | Layout::Enum(_) | Layout::Versioned(..) => {
-                self.declare(hint, None, layout)
-            }
-            Layout::Class(name) => return *layout = Layout::Class(format!("@{name}")),
-            Layout::Bare(inner) | Layout::Unordered(inner) => {
-                *layout = (**inner).clone();
-                return self.hoist(hint, layout);
-            }
-            _ => return (layout.parts_mut().into_iter()).for_each(|part| self.hoist(hint, part)),
-        };
-        *layout = Layout::Class(format!("#{index}"));
-    }
-}
-
 impl Member {
-    /// Takes note of what is said of the field as a whole, and returns the rest.
-    fn take_marks<'a>(&mut self, layout: &'a Layout) -> &'a Layout {
-        match layout {
-            Layout::Descending(_) => self.is_descending ^= true,
-            Layout::Uncompared(_) => self.is_compared = false,
-            Layout::Ranked(_, rank) => self.rank = Some(*rank),
-            Layout::Default(_, literal) => self.default = Some(literal.clone()),
-            Layout::Unordered(_) => {}
-            Layout::If(condition, _, None) => {
-                self.presence = Some(match self.presence.take() {
-                    Some(outer) => Condition::All(vec![outer, condition.clone()]),
-                    None => condition.clone(),
-                });
-            }
-            _ => return layout,
+    pub fn new(key: String, is_named: bool, layout: Layout) -> Self {
+        Self {
+            key,
+            is_named,
+            layout,
+            presence: None,
+            default: None,
+            is_compared: true,
+            is_descending: false,
+            rank: None,
+            is_branch: false,
+            term: None,
         }
-        self.take_marks(layout.parts()[0])
     }
 
     /// Whether it is null when it is not on the wire.

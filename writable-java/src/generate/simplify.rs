@@ -3,11 +3,41 @@
 use writable_core::Layout;
 use writable_core::layout::{Condition, Field};
 
+use super::choice;
 use super::shape;
 
 pub(super) fn simplify(layout: &mut Layout) {
     merge_branches(layout);
     pair_up(layout);
+    unify_strings(layout);
+}
+
+/// Strings of different kinds in the branches of one choice all become plain strings. The old `UTF8`
+/// has the bytes of `writeUTF`.
+fn unify_strings(layout: &mut Layout) {
+    fn strings<'a>(layout: &'a mut Layout, found: &mut Vec<&'a mut Layout>) {
+        use Layout::{CompressedString, Text, TextString, Utf, Utf8, UtilsString};
+
+        match layout {
+            Text | TextString | Utf | Utf8 | UtilsString | CompressedString => found.push(layout),
+            Layout::Struct(_) | Layout::Union(..) | Layout::Named(..) | Layout::Constant(..) => {}
+            _ => (layout.parts_mut().into_iter()).for_each(|part| strings(part, found)),
+        }
+    }
+    if matches!(layout, Layout::If(_, _, Some(_))) && choice::has_one_type(layout) {
+        let mut found = Vec::new();
+        strings(layout, &mut found);
+        if found.iter().any(|x| **x != *found[0]) {
+            for string in found {
+                match string {
+                    Layout::Text => *string = Layout::TextString,
+                    Layout::Utf8 => *string = Layout::Utf,
+                    _ => {}
+                }
+            }
+        }
+    }
+    layout.parts_mut().into_iter().for_each(unify_strings);
 }
 
 fn merge_branches(layout: &mut Layout) {

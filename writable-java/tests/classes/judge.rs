@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::{env, fs};
 
 use writable_core::{KeyOrder, Layout, Options};
-use writable_java::Classpath;
+use writable_java::{ClassHash, Classpath};
 use writable_layout::{ClassSource, Classes, LayoutError, RuntimeLayout};
 
 use crate::draw::{Drawer, Hints};
@@ -108,7 +108,10 @@ pub fn judge(paths: &[PathBuf], names: &[String], hints: Hints) -> Vec<Verdict> 
             ..Verdict::default()
         };
         match layout {
-            Ok(layout) => verdict.weigh(&layout, &options, &questions, &mut answers),
+            Ok(layout) => {
+                verdict.weigh(&layout, &options, &questions, &mut answers);
+                verdict.compute_hashes(paths, &options, &questions);
+            }
             // Whatever is claimed must run, unless it needs a class that has no layout.
             Err(error) if is_complete(&classpath, class, 8) => {
                 verdict.faults.push(error.to_string())
@@ -136,20 +139,29 @@ fn is_complete(classpath: &Classpath, class: &str, depth: usize) -> bool {
 }
 
 fn ask(classpath: &Classpath, class: &str, hints: Hints, seed: usize) -> Option<Question> {
-    let rng = fastrand::Rng::with_seed(seed as u64);
-    let mut drawer = Drawer {
-        classpath,
-        hints,
-        rng,
-        bytes: Vec::new(),
-        is_crowded: !seed.is_multiple_of(4),
-        depth: 0,
-    };
+    let mut drawer = Drawer::new(classpath, hints, seed);
     let drawn = drawer.class(class)?;
     Some((drawer.bytes, Drawer::hash_of(&drawn)))
 }
 
 impl Verdict {
+    /// The hashes that Java has confirmed must be those that a sort would partition by.
+    fn compute_hashes(&mut self, paths: &[PathBuf], options: &Options, questions: &[Question]) {
+        let classpath = (self.hashed > 0).then(|| Classpath::from_paths(paths).unwrap());
+        let Some(ours) = classpath.and_then(|x| ClassHash::new(&self.class, x).ok()) else {
+            return;
+        };
+        for (bytes, hash) in questions.iter().filter(|x| x.1.is_some()) {
+            let computed = ours.hash_code(bytes, options);
+            if computed.as_ref().ok() != hash.as_ref() {
+                self.faults.push(format!(
+                    "we compute {computed:?} for {}",
+                    hex::encode(bytes)
+                ));
+            }
+        }
+    }
+
     fn weigh<'a>(
         &mut self,
         layout: &RuntimeLayout,

@@ -1,3 +1,4 @@
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import org.apache.hadoop.util.StringUtils;
 /**
  * Each question is a class, its role and some values in hex. Each answer has a line for each value:
  * its bytes when it is written again, and for a key its hash and its order against every value.
+ * A value that the class refuses has the line "refused", and "?" in the orders of the others.
  * A generated class must also agree with itself in its raw comparator, equals and hashCode.
  */
 @SuppressWarnings({"rawtypes", "unchecked"})
@@ -40,30 +42,45 @@ public final class Judge {
     boolean isGenerated = type.getName().startsWith("generated.");
     List<byte[]> encoded = new ArrayList<>();
     List<Writable> values = new ArrayList<>();
+    List<String> refusals = new ArrayList<>();
     for (String digits : hex) {
       byte[] bytes = StringUtils.hexStringToByte(digits);
       encoded.add(bytes);
-      values.add(read(create(type), bytes));
+      try {
+        Writable value = read(create(type), bytes);
+        value.write(new DataOutputBuffer());
+        values.add(value);
+        refusals.add(null);
+      } catch (IOException | RuntimeException e) {
+        values.add(null);
+        refusals.add(String.valueOf(e).replace('\n', ' '));
+      }
     }
     Writable reused = create(type);
     for (int i = 0; i < hex.length; i++) {
       Writable value = values.get(i);
+      if (value == null) {
+        out.append("refused: " + refusals.get(i) + "\n");
+        continue;
+      }
       DataOutputBuffer buffer = new DataOutputBuffer();
       (isGenerated ? read(reused, encoded.get(i)) : value).write(buffer);
       out.append("x").append(StringUtils.byteToHexString(buffer.getData(), 0, buffer.getLength()));
       if (isGenerated && !role.equals("opaque")) {
         check(value.equals(reused) && value.toString().equals(reused.toString()), hex[i]);
-        check(!role.equals("value") || value.hashCode() == reused.hashCode(), hex[i]);
+        check(!role.equals("value") || hash(value).equals(hash(reused)), hex[i]);
+      }
+      if (role.equals("key") || role.equals("hashed")) {
+        out.append(" " + hash(value) + " ");
       }
       if (role.equals("key")) {
-        try {
-          out.append(" " + value.hashCode() + " ");
-        } catch (UnsupportedOperationException e) {
-          out.append(" unknown ");
-        }
         WritableComparator raw = WritableComparator.get(type);
         check(!isGenerated || raw.getClass() != WritableComparator.class, "no raw comparator");
         for (int j = 0; j < hex.length; j++) {
+          if (values.get(j) == null) {
+            out.append("?");
+            continue;
+          }
           int order = Integer.signum(((WritableComparable) value).compareTo(values.get(j)));
           out.append("<=>".charAt(order + 1));
           if (isGenerated) {
@@ -77,6 +94,14 @@ public final class Judge {
         }
       }
       out.append("\n");
+    }
+  }
+
+  private static String hash(Writable value) {
+    try {
+      return String.valueOf(value.hashCode());
+    } catch (UnsupportedOperationException | NullPointerException e) {
+      return "unknown";
     }
   }
 
@@ -94,7 +119,7 @@ public final class Judge {
     DataInputBuffer in = new DataInputBuffer();
     in.reset(bytes, bytes.length);
     value.readFields(in);
-    check(in.available() == 0, "bytes are left");
+    check(in.available() == 0, "bytes are left of " + StringUtils.byteToHexString(bytes));
     return value;
   }
 

@@ -1,8 +1,20 @@
-//! The generators, judged by real Java: see `to_java` and `to_rust`.
+//! The generators, judged by real Java. Each live test puts Rust types beside Java classes in a
+//! `Trial`, where one side or both are generated.
 
+mod derived_types;
+#[allow(dead_code)]
+#[path = "../support/draw.rs"]
+mod draw;
+mod extract;
+#[path = "../support/jar.rs"]
+mod jar;
+mod layouts;
 mod names;
+mod program;
 mod to_java;
-mod to_rust;
+#[allow(dead_code)]
+mod trial;
+mod twins;
 
 // The derived types that are put before Hadoop in the package `writable-tests`.
 #[allow(dead_code)]
@@ -32,29 +44,24 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use trial::run;
+
 fn project_path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(relative)
 }
 
-/// The standard output of a command that must succeed.
-#[track_caller]
-fn run(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    let [out, errors] = [output.stdout, output.stderr].map(|x| String::from_utf8(x).unwrap());
-    let program = command.get_program();
-    assert!(
-        output.status.success(),
-        "{program:?} failed:\n{out}{errors}"
-    );
-    out
+/// Builds one of the Maven projects under `tests`, and returns its classes and its libraries.
+fn maven(project: &str) -> (PathBuf, String) {
+    let project = project_path("tests").join(project);
+    run(Command::new(project.join("run")).arg("-version"));
+    let jars = fs::read_to_string(project.join("target/classpath")).unwrap();
+    (project.join("target/classes"), jars.trim().into())
 }
 
-/// Builds `tests/hadoop`, and returns its classes and the class path of Hadoop.
-fn hadoop() -> (PathBuf, String) {
-    let project = project_path("tests").join("hadoop");
-    run(Command::new(project.join("run")).arg("org.apache.hadoop.util.VersionInfo"));
-    let jars = fs::read_to_string(project.join("target/classpath")).unwrap();
-    (project.join("target/classes"), jars)
+/// The classes of `tests/hadoop`, and Hadoop.
+fn hadoop() -> String {
+    let (compiled, jars) = maven("hadoop");
+    format!("{}:{jars}", compiled.display())
 }
 
 /// An empty folder that is kept, so that a failure can be looked into.
@@ -77,29 +84,4 @@ fn written_by_hadoop(fixture: &str, name: &str) -> Vec<Vec<u8>> {
     let section = sections.find(|(heading, _)| heading.split('\t').next() == Some(name));
     let (_, answers) = section.unwrap_or_else(|| panic!("{fixture} has no {name}"));
     answers.into_iter().map(|answer| answer.bytes).collect()
-}
-
-/// Compiles the Java in `folder` beside `Judge.java`, which then answers `questions`.
-fn judge(folder: &Path, classpath: &str, questions: &str) -> String {
-    fs::write(folder.join("Judge.java"), include_str!("Judge.java")).unwrap();
-    let sources = fs::read_dir(folder).unwrap().map(|x| x.unwrap().path());
-    let sources = Vec::from_iter(sources);
-    let mut javac = Command::new("javac");
-    javac.args([
-        "-J-XX:TieredStopAtLevel=1",
-        "-proc:none",
-        "-nowarn",
-        "--release",
-        "8",
-    ]);
-    run(javac
-        .args(["-cp", classpath, "-d"])
-        .arg(folder)
-        .args(sources));
-
-    fs::write(folder.join("questions"), questions).unwrap();
-    let classpath = format!("{}:{classpath}", folder.display());
-    let mut java = Command::new("java");
-    java.args(["-XX:TieredStopAtLevel=1", "-cp", &classpath, "Judge"]);
-    run(java.arg(folder.join("questions")))
 }

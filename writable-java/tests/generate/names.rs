@@ -3,7 +3,10 @@
 use writable_java::generate::Blueprint;
 use writable_layout::Classes;
 
-const CLASSES: &str = r#"
+use crate::trial::judge;
+use crate::{hadoop, scratch};
+
+pub const CLASSES: &str = r#"
 a.Text = class:text, type:utf, self:int, "*/ evil() /*":int, "\"); evil(\"":int, "\\u000a evil()":int,
     "é":int, "ü":int, aB:int, a_b:int, java:bytes, order:int, other:int, in:array<(String:utf,"1":int)>,
     list:(Self:enum<"\"); evil(\"","\\u0022","é",all,Self>), Option:(a:option<int>,b:a.Cursor),
@@ -13,17 +16,8 @@ a.Cursor = Vec:(Box:array<long>), next:option<a.Cursor>
 "#;
 pub const NAMES: [&str; 3] = ["a.Text", "a.Cursor", "a.Outer$Inner"];
 
-pub fn blueprint(class: &str) -> Blueprint {
+fn blueprint(class: &str) -> Blueprint {
     Blueprint::of_class(class, &Classes::new().define(CLASSES).unwrap(), None).unwrap()
-}
-
-pub fn java_sources() -> [(String, String); 3] {
-    NAMES.map(|class| {
-        (
-            format!("{}.java", &class[2..]),
-            blueprint(class).java().unwrap(),
-        )
-    })
 }
 
 #[test]
@@ -54,31 +48,43 @@ fn refusals(class: &str, layout: &str) -> [Option<String>; 2] {
 
 #[test]
 fn what_cannot_be_generated_is_named() {
-    let [rust, java] = refusals("a.B", "id:int, words:array<text;until 255>");
-    assert_eq!(
-        rust.unwrap(),
-        "B.words: a derive cannot say `array<text;until 255>`"
-    );
+    let [_, java] = refusals("a.B", "n:int, part:sized<array<int;n>>");
     assert_eq!(
         java.unwrap(),
-        "B.words: Java is not generated for `array<text;until 255>`"
+        "B.part: a sized part that depends on other fields cannot be a part of a key"
     );
-
-    for refusal in refusals("a.B", "n:int, part:(x:int, y:array<int;n>)") {
-        assert_eq!(
-            refusal.unwrap(),
-            "Part.y: it depends on `n`, a field of an outer struct"
-        );
-    }
-    for refusal in refusals("a.B", "wide:boolean, x:long if wide else double") {
-        assert_eq!(
-            refusal.unwrap(),
-            "B.x: no one type holds both `long` and `double`"
-        );
-    }
+    let [rust, _] = refusals("a.B", "day:date<int>, x:int if day > 0");
+    assert_eq!(
+        rust.unwrap(),
+        "B.x: as an operand: Rust is not generated for `date<int>`"
+    );
     let [rust, java] = refusals("a.class.B", "x:int");
     assert_eq!(
         (rust, &*java.unwrap()),
         (None, "Java source cannot name a class \"a.class.B\"")
     );
+}
+
+#[test]
+#[ignore = "needs Java and Maven"]
+fn a_class_compiles_beside_the_nested_class_that_it_holds() {
+    let classes = r#"generated.Outer = first:"generated.Outer$Inner"
+        "generated.Outer$Inner" = x:int, y:text"#;
+    let (classes, folder) = (Classes::new().define(classes).unwrap(), scratch("nested"));
+    let names = ["generated.Outer", "generated.Outer$Inner"];
+    for class in names {
+        let java = Blueprint::of_class(class, &classes, None)
+            .unwrap()
+            .java()
+            .unwrap();
+        let file = format!("{}.java", class.rsplit('.').next().unwrap());
+        std::fs::write(folder.join(file), java).unwrap();
+    }
+    let values = [b"\0\0\0\x07\x01a"];
+    let answers = judge(
+        &folder,
+        &hadoop(),
+        &names.map(|class| (class, "value", &values[..])),
+    );
+    assert_eq!(answers, [["x000000070161"]; 2]);
 }

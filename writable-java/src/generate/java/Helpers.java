@@ -141,7 +141,7 @@ private static byte[] toModifiedUtf8(String text) throws IOException {
     }
     out.write(unit >= 0x80 || unit == 0 ? 0x80 | unit & 0x3f : unit);
   }
-  return Arrays.copyOf(out.getData(), out.getLength());
+  return bytesOf(out);
 }
 // fromModifiedUtf8
 private static String fromModifiedUtf8(byte[] bytes) throws IOException {
@@ -157,21 +157,114 @@ private static String fromModifiedUtf8(byte[] bytes) throws IOException {
   }
   return text.toString();
 }
+// bytesOf
+private static byte[] bytesOf(DataOutputBuffer buffer) {
+  return Arrays.copyOf(buffer.getData(), buffer.getLength());
+}
+// encode
+private interface Encoder {
+  void write(DataOutput out) throws IOException;
+}
+
+private static byte[] encode(Encoder encoder) {
+  try (DataOutputBuffer buffer = new DataOutputBuffer()) {
+    encoder.write(buffer);
+    return bytesOf(buffer);
+  } catch (IOException e) {
+    throw new UncheckedIOException(e);
+  }
+}
 // compress
-private static void compress(DataOutput out, DataOutputBuffer plain) throws IOException {
+private static byte[] compress(DataOutputBuffer plain) throws IOException {
   DataOutputBuffer packed = new DataOutputBuffer();
   try (DeflaterOutputStream deflater = new DeflaterOutputStream(packed)) {
     plain.writeTo(deflater);
   }
-  out.writeInt(packed.getLength());
-  out.write(packed.getData(), 0, packed.getLength());
+  return bytesOf(packed);
 }
 // decompress
-private static Cursor decompress(DataInput in) throws IOException {
-  InputStream packed = new ByteArrayInputStream(readBytes(in, toCount(in.readInt(), 0)));
+private static Cursor decompress(byte[] packed) throws IOException {
   DataOutputBuffer plain = new DataOutputBuffer();
-  IOUtils.copyBytes(new InflaterInputStream(packed), plain, 4096, true);
+  IOUtils.copyBytes(new InflaterInputStream(new ByteArrayInputStream(packed)), plain, 4096, true);
   return new Cursor(plain.getData(), 0, plain.getLength());
+}
+// writeElement
+private static void writeElement(DataOutput out, DataOutputBuffer element, int end)
+    throws IOException {
+  require(
+      element.getLength() > 0 && element.getData()[0] != (byte) end,
+      "an element would be read as the end of its list");
+  out.write(element.getData(), 0, element.getLength());
+}
+// Peekable
+/** An input that can take back the byte that it read last. */
+private static final class Peekable extends DataInputStream {
+  private Peekable(DataInput source) {
+    super(new PushbackInputStream(new InputStream() {
+      @Override
+      public int read() throws IOException {
+        return source.readUnsignedByte();
+      }
+
+      @Override
+      public int read(byte[] to, int start, int count) throws IOException {
+        source.readFully(to, start, count);
+        return count;
+      }
+
+      @Override
+      public int available() throws IOException {
+        return remaining(source);
+      }
+    }));
+  }
+
+  static DataInput of(DataInput in) {
+    return in instanceof Cursor || in instanceof Peekable ? in : new Peekable(in);
+  }
+
+  /** Moves past the next byte only if it is the expected one. */
+  static boolean takeIf(DataInput in, int expected) throws IOException {
+    int next = in.readUnsignedByte();
+    if (next != expected && in instanceof Cursor) {
+      ((Cursor) in).at--;
+    } else if (next != expected) {
+      ((PushbackInputStream) ((Peekable) in).in).unread(next);
+    }
+    return next == expected;
+  }
+}
+// newestThatFits
+private interface Attempt {
+  void pass(Cursor ahead, long version) throws IOException;
+}
+
+/** A stream cannot be read ahead, so its records are taken to have the newest version. */
+private static long newestThatFits(
+    DataInput in, long newest, long oldest, boolean endsRecord, Attempt attempt) {
+  Cursor record;
+  if (in instanceof Cursor) {
+    record = (Cursor) in;
+  } else if (in instanceof DataInputBuffer) {
+    DataInputBuffer buffer = (DataInputBuffer) in;
+    int start = buffer.getPosition();
+    record = new Cursor(buffer.getData(), start, buffer.getLength() - start);
+  } else {
+    return newest;
+  }
+  long step = oldest < newest ? -1 : 1;
+  for (long version = newest; version != oldest + step; version += step) {
+    Cursor ahead = new Cursor(record.bytes, record.at, record.end - record.at);
+    try {
+      attempt.pass(ahead, version);
+      if (!endsRecord || ahead.at == ahead.end) {
+        return version;
+      }
+    } catch (IOException | RuntimeException misfit) {
+      continue;
+    }
+  }
+  return newest;
 }
 // writeUuid
 private static void writeUuid(DataOutput out, UUID uuid) throws IOException {

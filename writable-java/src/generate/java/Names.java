@@ -12,8 +12,10 @@ public void write(DataOutput out) throws IOException {
 }
 
 public static Self read(DataInput in) throws IOException {
-  Text text = new Text();
-  text.readFields(in);
+  return of(readInto(new Text(), in));
+}
+
+static Self of(Text text) throws IOException {
   for (Self constant : all) {
     if (constant.text.equals(text)) {
       return constant;

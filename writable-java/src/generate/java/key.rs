@@ -1,19 +1,25 @@
 //! The order and hash of decoded values, as expressions.
 
 use writable_core::Layout;
-use writable_core::layout::Integer;
+use writable_core::layout::{Count, Integer};
 
 use super::leaf;
-use super::method::{Method, content, unsupported};
-use crate::generate::Result;
+use super::method::{Method, Side, content, unsupported};
+use crate::generate::choice;
 use crate::generate::hash::Hash;
 use crate::generate::model::Kind;
+use crate::generate::outer::Needs;
 use crate::generate::shape;
+use crate::generate::text::Code;
+use crate::generate::{GenerateError, Result};
 
 impl Method<'_> {
     /// The ascending order of two values of the current member.
     pub fn compare_member(&mut self, a: &str, b: &str) -> Result<String> {
         match self.member() {
+            member if member.is_branch => Err(GenerateError::new(
+                "no one type holds its branches, so it cannot be a part of a key",
+            )),
             member if member.is_optional() => self.compare_optional(&member.layout, a, b),
             member => self.compare(&member.layout, a, b),
         }
@@ -30,6 +36,8 @@ impl Method<'_> {
             Layout::Option(inner) | Layout::Nullable(inner) => self.compare_optional(inner, a, b),
             Layout::Descending(inner) => self.compare(inner, b, a),
             Layout::Uncompared(_) => Ok("0".into()),
+            Layout::Counted(inner, Count::Nullable(_)) => self.compare_optional(inner, a, b),
+            _ if shape::framed(layout).is_some() => self.compare_present(layout, a, b),
             _ if shape::is_nullable(layout) => {
                 let [x, y] = ["x", "y"].map(|name| self.temporary(name));
                 let order = self.compare_present(layout, &x, &y)?;
@@ -40,7 +48,7 @@ impl Method<'_> {
     }
 
     fn compare_present(&mut self, layout: &Layout, a: &str, b: &str) -> Result<String> {
-        let layout = shape::uncounted(shape::widest(layout)?);
+        let layout = shape::uncounted(choice::widest(layout)?);
         let ty = self.java_type(layout)?;
         Ok(match (layout, shape::integer(layout)) {
             (_, Some(Integer::UnsignedLong | Integer::UnsignedVarLong)) => {
@@ -50,6 +58,10 @@ impl Method<'_> {
                 format!("{}.compare({a}, {b})", leaf::boxed(&ty))
             }
             (Layout::Bytes | Layout::CompressedBytes, _) => format!("compareBytes({a}, {b})"),
+            (Layout::Sized(inner), _) => {
+                let (a, b) = (self.encoded(inner, a)?, self.encoded(inner, b)?);
+                format!("compareBytes({a}, {b})")
+            }
             (Layout::Array(item), _) => {
                 let [x, y] = ["x", "y"].map(|name| self.temporary(name));
                 format!(
@@ -64,6 +76,21 @@ impl Method<'_> {
             _ if leaf::of(layout).is_some() => format!("{a}.compareTo({b})"),
             _ => return Err(unsupported(layout).within("as a part of a key")),
         })
+    }
+
+    /// The bytes of a value, by which a sized part is ordered.
+    fn encoded(&mut self, layout: &Layout, value: &str) -> Result<String> {
+        if !Needs::of(self.model, layout).fields.is_empty() {
+            let why = "a sized part that depends on other fields cannot be a part of a key";
+            return Err(GenerateError::new(why));
+        }
+        let (out, outer) = (self.temporary("out"), Code::new("  "));
+        let outer = std::mem::replace(self.code, outer);
+        self.code.open(format!("encode({out} ->"));
+        let written = self.write(layout, value, &Side::writing(&out));
+        self.code.close(")");
+        let call = std::mem::replace(self.code, outer).text;
+        written.map(|()| call.trim_end().into())
     }
 
     pub fn hash_member(&mut self, hash: &Hash) -> Result<String> {
@@ -98,7 +125,7 @@ impl Method<'_> {
     }
 
     fn hash_present(&mut self, layout: &Layout, hash: &Hash, value: &str) -> Result<String> {
-        let layout = shape::uncounted(shape::widest(layout)?);
+        let layout = shape::uncounted(choice::widest(layout)?);
         let ty = self.java_type(layout)?;
         Ok(match (layout, shape::integer(layout), hash) {
             (_, Some(Integer::UnsignedByte), Hash::Usual) => format!("(byte) (int) {value}"),
@@ -115,6 +142,9 @@ impl Method<'_> {
             }
             (Layout::Text, _, Hash::String) => format!("{value}.toString().hashCode()"),
             (Layout::Bytes | Layout::CompressedBytes, ..) => format!("Arrays.hashCode({value})"),
+            (Layout::Sized(inner), ..) => {
+                format!("Arrays.hashCode({})", self.encoded(inner, value)?)
+            }
             (Layout::Array(item), ..) => {
                 let x = self.temporary("x");
                 format!(

@@ -36,18 +36,6 @@ pub(super) fn of(layout: &Layout) -> Option<Leaf> {
             "WritableUtils.readCompressedByteArray(@)",
             "WritableUtils.writeCompressedByteArray(@, #)",
         ],
-        Layout::Instance(name) if **name == Layout::Utf => [
-            "Writable",
-            "null",
-            "readInstance(@.readUTF(), @)",
-            "@.writeUTF(#.getClass().getName());\n#.write(@)",
-        ],
-        Layout::Instance(name) if matches!(**name, Layout::Text | Layout::TextString) => [
-            "Writable",
-            "null",
-            "readInstance(Text.readString(@), @)",
-            "Text.writeString(@, #.getClass().getName());\n#.write(@)",
-        ],
         Layout::Uuid => [
             "UUID",
             "new UUID(0, 0)",

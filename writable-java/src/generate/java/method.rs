@@ -1,11 +1,13 @@
-//! What the methods of a class have in common: types, operands and conditions.
+//! What the methods of a class have in common: types and first values.
 
 use writable_core::Layout;
-use writable_core::layout::{Condition, Count, Integer, Literal, Operand};
+use writable_core::layout::{Count, Integer, Literal};
 
 use super::leaf;
+use crate::generate::choice;
+use crate::generate::default::{self, Absent};
 use crate::generate::model::{Case, Kind, Member, Model, Type};
-use crate::generate::shape::{self, Absent};
+use crate::generate::shape;
 use crate::generate::text::{Code, OWN};
 use crate::generate::{GenerateError, Result};
 
@@ -27,24 +29,41 @@ pub(super) struct Side {
     pub stream: String,
     /// `this.`, or the start of the name of a local variable.
     pub prefix: &'static str,
-    /// The variable that holds its version. A record that is being written has the current one.
-    pub version: Option<&'static str>,
+    /// What ends the names of its parameters and its version, where a method has two records.
+    pub suffix: &'static str,
+    pub is_written: bool,
     /// An expression that makes each choice of encodings take its first branch, as in a default.
     pub is_default: Option<String>,
-    /// The variable that holds the sum of the deltas in the nearest list.
-    pub sum: Option<String>,
+    /// The array that holds the sums of the deltas in the nearest list.
+    pub sums: String,
 }
 
 impl Side {
-    pub fn new(stream: &str, prefix: &'static str, version: Option<&'static str>) -> Self {
-        let (stream, is_default, sum) = (stream.into(), None, None);
+    pub fn reading(stream: &str, prefix: &'static str, suffix: &'static str) -> Self {
         Self {
-            stream,
+            stream: stream.into(),
             prefix,
-            version,
-            is_default,
-            sum,
+            suffix,
+            is_written: false,
+            is_default: None,
+            sums: format!("sums{suffix}"),
         }
+    }
+
+    pub fn writing(stream: &str) -> Self {
+        Self {
+            is_written: true,
+            ..Self::reading(stream, "this.", "")
+        }
+    }
+
+    pub fn name(&self, stem: &str) -> String {
+        format!("{stem}{}", self.suffix)
+    }
+
+    /// The variable that holds its version. A record that is being written has the current one.
+    pub fn version(&self) -> Option<String> {
+        (!self.is_written).then(|| self.name("version"))
     }
 
     pub fn on(&self, stream: &str) -> Self {
@@ -126,21 +145,14 @@ impl<'a> Method<'a> {
             Layout::Map(key, value) => format!("List<Entry<{}, {}>>", boxed(key)?, boxed(value)?),
             Layout::Option(inner) | Layout::Nullable(inner) => self.optional_type(inner)?,
             Layout::Class(name) => format!("{OWN}{}", self.model.get(name).name),
+            Layout::Instance(_) => "Writable".into(),
+            Layout::Counted(inner, Count::Nullable(_)) => self.optional_type(inner)?,
             Layout::Counted(inner, _)
-                if !matches!(**inner, Layout::Class(_) | Layout::Compressed(_)) =>
-            {
-                self.java_type(inner)?
-            }
-            Layout::Compressed(inner) | Layout::Descending(inner) | Layout::Uncompared(inner) => {
-                self.java_type(inner)?
-            }
-            Layout::If(_, a, Some(b)) => {
-                let are_numbers = [a, b].iter().all(|x| shape::is_number(shape::first(x)));
-                if !are_numbers && self.java_type(a)? != self.java_type(b)? {
-                    return Err(shape::no_common_type(a, b));
-                }
-                self.java_type(shape::widest(layout)?)?
-            }
+            | Layout::Sized(inner)
+            | Layout::Compressed(inner)
+            | Layout::Descending(inner)
+            | Layout::Uncompared(inner) => self.java_type(inner)?,
+            Layout::If(_, _, Some(_)) => self.java_type(choice::widest(layout)?)?,
             _ => return Err(unsupported(layout)),
         })
     }
@@ -164,14 +176,25 @@ impl<'a> Method<'a> {
 
     /// What a new object holds, where Java's own default will not do.
     pub fn initial(&self, layout: &Layout) -> Result<Option<String>> {
-        let layout = shape::widest(layout)?;
+        let layout = choice::widest(layout)?;
         let ty = self.java_type(layout)?;
         Ok(Some(match (layout, leaf::of(shape::uncounted(layout))) {
             _ if leaf::boxed(&ty) != ty => return Ok(None),
-            (Layout::Option(_) | Layout::Nullable(_), _) => return Ok(None),
+            (Layout::Option(_) | Layout::Nullable(_) | Layout::Instance(_), _) => return Ok(None),
             (_, Some([_, initial, ..])) => initial.into(),
+            (Layout::Counted(inner, Count::Nullable(_)), _) if shape::framed(inner).is_some() => {
+                return Ok(None);
+            }
+            (Layout::Counted(inner, _), _)
+                if inner.count().is_none() || shape::framed(inner).is_some() =>
+            {
+                return self.initial(inner);
+            }
             (
-                Layout::Compressed(inner) | Layout::Descending(inner) | Layout::Uncompared(inner),
+                Layout::Sized(inner)
+                | Layout::Compressed(inner)
+                | Layout::Descending(inner)
+                | Layout::Uncompared(inner),
                 _,
             ) => {
                 return self.initial(inner);
@@ -207,7 +230,7 @@ impl<'a> Method<'a> {
     pub fn default(&self, literal: &Literal) -> Result<Option<String>> {
         let layout = &self.member().layout;
         let ty = self.java_type(layout)?;
-        Ok(match shape::absent(layout, literal)? {
+        Ok(match default::absent(layout, literal)? {
             _ if is_hidden(self.member()) => Some(NOTHING.into()),
             Absent::Number(number) if ty == "boolean" => Some((number != 0).to_string()),
             Absent::Number(number) if ty == "int" => Some(leaf::number(number)),
@@ -222,115 +245,13 @@ impl<'a> Method<'a> {
 
     /// A stream of the current member's default.
     pub fn default_stream(&self, literal: &Literal) -> Result<String> {
-        let bytes = shape::default_bytes(&self.member().layout, literal)?;
+        let bytes = default::default_bytes(&self.member().layout, literal)?;
         let bytes = Vec::from_iter(bytes.iter().map(|byte| byte.cast_signed().to_string()));
         Ok(format!(
             "new Cursor(new byte[] {{{}}}, 0, {})",
             bytes.join(", "),
             bytes.len()
         ))
-    }
-
-    /// The number in an earlier field.
-    pub fn number(&self, key: &str, side: &Side) -> Result<String> {
-        let position = self.case.find(key, self.position)?;
-        let member = &self.case.members[position];
-        let place = format!("{}{}", side.prefix, self.fields[position]);
-        let number = match &member.layout {
-            Layout::Constant(_, Literal::Integer(number)) if is_hidden(member) => {
-                leaf::number(*number)
-            }
-            Layout::Boolean => format!("({place} ? 1 : 0)"),
-            Layout::Class(name) if self.model.get(name).kind == Kind::Names => {
-                format!("{place}.ordinal()")
-            }
-            layout if shape::integer(shape::widest(layout)?).is_some() => place.clone(),
-            other => return Err(unsupported(other).within("as an operand")),
-        };
-        Ok(match member.is_optional() {
-            true => format!("({place} == null ? 0 : {number})"),
-            false => number,
-        })
-    }
-
-    pub fn operand(&self, operand: &Operand, side: &Side) -> Result<String> {
-        let number = self.number(&operand.field, side)?;
-        Ok(
-            (operand.mask.iter())
-                .fold(number, |x, &mask| format!("({x} & {})", leaf::number(mask))),
-        )
-    }
-
-    pub fn test(&self, condition: &Condition, side: &Side) -> Result<String> {
-        let join = |terms: &[Condition], operator| {
-            let terms: Result<Vec<_>> = terms.iter().map(|x| self.test(x, side)).collect();
-            Ok(format!("({})", terms?.join(operator)))
-        };
-        let by_version = |which: usize, version: i64| {
-            let outer = || GenerateError::new("it depends on the version of an outer struct");
-            let versions = self.ty.versions.ok_or_else(outer)?;
-            let comparison = versions.since_and_until()[which];
-            Ok(match side.version {
-                Some(name) => format!("{name} {} {}", comparison.symbol(), leaf::number(version)),
-                None => comparison.holds(versions.current, version).to_string(),
-            })
-        };
-        match condition {
-            Condition::Compare(operand, comparison, number) => {
-                let is_unsigned = |x: &Member| {
-                    shape::integer(shape::first(&x.layout)) == Some(Integer::UnsignedLong)
-                };
-                let member = &self.case.members[self.case.find(&operand.field, self.position)?];
-                if is_unsigned(member) && operand.mask.is_none() {
-                    return Err(unsupported(&member.layout).within("as an operand"));
-                }
-                let (operand, number) = (self.operand(operand, side)?, leaf::number(*number));
-                Ok(format!("{operand} {} {number}", comparison.symbol()))
-            }
-            Condition::Since(version) => by_version(0, *version),
-            Condition::Until(version) => by_version(1, *version),
-            Condition::More if side.version.is_none() => Ok("true".into()),
-            Condition::More => Ok(format!("remaining({}) > 0", side.stream)),
-            Condition::All(terms) => join(terms, " && "),
-            Condition::Any(terms) => join(terms, " || "),
-        }
-    }
-
-    /// Whether a choice of encodings takes its first branch.
-    pub fn choice(&self, condition: &Condition, side: &Side) -> Result<String> {
-        let test = self.test(condition, side)?;
-        Ok((side.is_default.iter()).fold(test, |test, forced| format!("{forced} || {test}")))
-    }
-
-    /// The argument that gives a union the tag which an earlier field holds.
-    pub fn tag_argument(&self, name: &str, side: &Side) -> Result<String> {
-        match &self.model.get(name).kind {
-            Kind::Union(writable_core::layout::Tag::Field(tag)) => {
-                Ok(format!(", {}", self.operand(tag, side)?))
-            }
-            _ => Ok(String::new()),
-        }
-    }
-
-    /// `side`, for the elements of a list, which may be deltas.
-    pub fn in_list(&mut self, list: &Layout, side: &Side) -> Result<Side> {
-        fn deltas(layout: &Layout) -> usize {
-            match layout {
-                Layout::Delta(_) => 1,
-                Layout::Array(_) | Layout::Map(..) => 0,
-                Layout::If(..) => layout.parts().into_iter().map(deltas).max().unwrap_or(0),
-                _ => layout.parts().into_iter().map(deltas).sum(),
-            }
-        }
-        let sum = match list.parts().into_iter().map(deltas).sum() {
-            0 => None,
-            1 => Some(self.bind("long", "sum", "0")),
-            _ => return Err(unsupported(list)),
-        };
-        Ok(Side {
-            sum,
-            ..side.clone()
-        })
     }
 }
 

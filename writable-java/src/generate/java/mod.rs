@@ -1,11 +1,15 @@
 //! Java source: one class, with the classes and helpers that it uses inside it. It is Java 8.
 
 mod class;
+mod encoded;
 mod key;
 mod leaf;
 mod method;
+mod object;
+mod operand;
 mod raw;
 mod read;
+mod skip;
 mod write;
 
 use std::collections::{BTreeMap, HashSet};
@@ -19,11 +23,11 @@ const LIBRARY: &[(&str, &str)] = &[
     (
         "java.io.",
         "ByteArrayInputStream DataInput DataInputStream DataOutput EOFException IOException \
-         InputStream UncheckedIOException",
+         InputStream PushbackInputStream UncheckedIOException",
     ),
     (
         "java.lang.",
-        "Boolean Byte Character Class ClassNotFoundException Comparable Double Float Integer Long Math Object Override Short \
+        "Boolean Byte Character Class ClassNotFoundException Comparable Double Float Integer Long Math Object Override RuntimeException Short \
          String StringBuilder SuppressWarnings System UnsupportedOperationException",
     ),
     ("java.math.", "BigDecimal BigInteger"),
@@ -39,7 +43,7 @@ const LIBRARY: &[(&str, &str)] = &[
     ("org.apache.hadoop.conf.", "Configurable Configuration"),
     (
         "org.apache.hadoop.io.",
-        "ArrayPrimitiveWritable BytesWritable DataOutputBuffer EnumSetWritable IOUtils MD5Hash \
+        "ArrayPrimitiveWritable BytesWritable DataInputBuffer DataOutputBuffer EnumSetWritable IOUtils MD5Hash \
          MapWritable NullWritable ObjectWritable SortedMapWritable Text UTF8 Writable \
          WritableComparable WritableComparator WritableFactories WritableUtils",
     ),
@@ -47,7 +51,9 @@ const LIBRARY: &[(&str, &str)] = &[
 ];
 
 /// The classes and the type parameter in `Helpers.java`.
-const HELPER_CLASSES: [&str; 4] = ["Cursor", "Defaults", "RawOrder", "T"];
+const HELPER_CLASSES: [&str; 7] = [
+    "Attempt", "Cursor", "Defaults", "Encoder", "Peekable", "RawOrder", "T",
+];
 
 fn is_keyword(word: &str) -> bool {
     let keywords = "_ abstract assert boolean break byte case catch char class const continue \
@@ -73,7 +79,7 @@ pub(super) fn file(class: &str, model: &Model) -> Result<String> {
         )));
     }
     let (package, name) = class.rsplit_once('.').unwrap_or(("", class));
-    let model = &for_java(model, name);
+    let model = &for_java(model, class, name);
 
     let mut code = Code::new("  ");
     let is_key = model.types[0].is_ordered;
@@ -84,7 +90,8 @@ pub(super) fn file(class: &str, model: &Model) -> Result<String> {
         } else {
             "public static final"
         };
-        let needs_skip = model.types.iter().any(|x| x.is_ordered) && is_used(model, index);
+        let is_passed = model.types.iter().any(|x| x.is_ordered || x.is_fitted());
+        let needs_skip = is_passed && is_used(model, index);
         let opened = Class::new(&mut code, model, ty).open(modifiers, needs_skip);
         opened.map_err(|error| GenerateError::new(error.0.replacen(ROOT, name, 1)))?;
         if index > 0 {
@@ -130,7 +137,7 @@ fn is_used(model: &Model, index: usize) -> bool {
 }
 
 /// Java has more names to keep apart, and an enum cannot be a Writable.
-fn for_java(model: &Model, name: &str) -> Model {
+fn for_java(model: &Model, class: &str, name: &str) -> Model {
     let mut model = model.clone();
     if model.types[0].kind == Kind::Names {
         model.wrap_root();
@@ -140,7 +147,11 @@ fn for_java(model: &Model, name: &str) -> Model {
     (taken.chain([format!("{name}Variant")])).for_each(|name| drop(names.unique(name)));
     model.types[0].name = ROOT.into();
     for ty in &mut model.types[1..] {
-        let stem = ty.name.replace("Variant", "Case");
+        let mut stem = ty.name.replace("Variant", "Case");
+        // `Outer$Inner` may be generated too, and two classes cannot have that name.
+        if ty.class == Some(format!("{class}${stem}")) {
+            stem += "Field";
+        }
         ty.name = names.unique(stem);
     }
     model

@@ -1,14 +1,15 @@
 //! Comparing two encoded keys, each at a `Cursor`. A difference returns from the method.
 
 use writable_core::Layout;
-use writable_core::layout::{Count, Tag};
+use writable_core::layout::Count;
 
 use super::method::{Method, Side, is_hidden, unsupported};
 use super::read::{Extent, is_string};
-use crate::generate::Result;
 use crate::generate::model::Kind;
+use crate::generate::outer::Needs;
 use crate::generate::shape;
 use crate::generate::text::OWN;
+use crate::generate::{GenerateError, Result};
 
 impl Method<'_> {
     pub fn return_unless_equal(&mut self, order: &str) {
@@ -34,6 +35,10 @@ impl Method<'_> {
             );
         }
 
+        if self.ty.outer.has_sums {
+            let why = "Java is not generated for a key whose deltas are compared out of turn";
+            return Err(GenerateError::new(why).within(&self.ty.name));
+        }
         // The order is not that of the bytes, so each field is found first.
         let mut starts = Vec::new();
         self.all(|this, _| {
@@ -67,21 +72,7 @@ impl Method<'_> {
         let key = &self.member().key;
         let later = &self.case.members[self.position + 1..];
         !is_hidden(self.member())
-            && (later.iter()).any(|x| {
-                x.presence.iter().any(|x| shape::mentions(x, key)) || self.uses(&x.layout, key)
-            })
-    }
-
-    fn uses(&self, layout: &Layout, key: &str) -> bool {
-        let is_user = match layout {
-            Layout::If(condition, ..) => shape::mentions(condition, key),
-            Layout::Counted(_, Count::Field(field)) => field == key,
-            Layout::Class(name) => {
-                matches!(&self.model.get(name).kind, Kind::Union(Tag::Field(x)) if x.field == key)
-            }
-            _ => false,
-        };
-        is_user || layout.parts().into_iter().any(|part| self.uses(part, key))
+            && (later.iter()).any(|x| Needs::of_member(self.model, x).fields.contains(key))
     }
 
     /// Moves past the current member, and keeps its value if a later one depends on it.
@@ -181,11 +172,13 @@ impl Method<'_> {
                 self.code.close("");
             }
             Layout::Class(name) if self.model.get(name).kind != Kind::Names => {
-                let tags = self.tag_argument(name, a)? + &self.tag_argument(name, b)?;
+                let tags = self.arguments(name, a)? + &self.arguments(name, b)?;
                 let ty = &self.model.get(name).name;
                 self.return_unless_equal(&format!("{OWN}{ty}.compare({left}, {right}{tags})"));
             }
-            _ if (is_string(bare) || matches!(bare, Layout::Array(_))) && has_one_body(layout) => {
+            _ if (is_string(bare) || matches!(bare, Layout::Array(_) | Layout::Sized(_)))
+                && has_one_body(layout) =>
+            {
                 self.compare_raw_counted(layout, a, b)?;
             }
             _ => {
@@ -205,13 +198,15 @@ impl Method<'_> {
     fn compare_raw_counted(&mut self, layout: &Layout, a: &Side, b: &Side) -> Result<()> {
         let bare = shape::uncounted(shape::first(layout));
         let extents = [self.extent(layout, a)?, self.extent(layout, b)?];
-        let is_nullable = shape::is_nullable(layout);
+        let is_nullable = shape::is_nullable(layout)
+            && (shape::framed(layout).is_none()
+                || matches!(layout.count(), Some(Count::Nullable(_))));
         if let (true, [Extent::Count(m), Extent::Count(n)]) = (is_nullable, &extents) {
             self.open_if_both([m, n].map(|count| format!("{count} >= 0")));
         }
         match (bare, &extents) {
             (Layout::Array(item), _) => {
-                let (a, b) = (self.in_list(bare, a)?, self.in_list(bare, b)?);
+                let (a, b) = (self.in_list(bare, a), self.in_list(bare, b));
                 let index = self.temporary("i");
                 self.code
                     .open(format!("for (int {index} = 0; ; {index}++)"));
@@ -244,7 +239,12 @@ impl Method<'_> {
 
 /// Whether the branches of a choice of encodings differ only in how a number gives their count.
 fn has_one_body(layout: &Layout) -> bool {
-    let is_numbered = |x: &Layout| !matches!(x.count(), Some(Count::While | Count::Rest));
+    let is_numbered = |x: &Layout| {
+        !matches!(
+            x.count(),
+            Some(Count::While | Count::Rest | Count::Until(_))
+        )
+    };
     let body = |x| shape::uncounted(shape::first(x));
     match layout {
         Layout::If(_, a, Some(b)) => {

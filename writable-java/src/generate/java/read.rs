@@ -1,4 +1,4 @@
-//! Reading a value, and moving past one.
+//! Reading a value.
 
 use writable_core::Layout;
 use writable_core::layout::{Count, Integer, Literal};
@@ -6,9 +6,8 @@ use writable_core::layout::{Count, Integer, Literal};
 use super::leaf;
 use super::method::{Method, NOTHING, Side, present, unsupported, wrapped};
 use crate::generate::Result;
-use crate::generate::model::Kind;
+use crate::generate::default;
 use crate::generate::shape;
-use crate::generate::text::OWN;
 
 /// How far a list goes.
 pub(super) enum Extent {
@@ -78,18 +77,19 @@ impl Method<'_> {
         let (stream, ty) = (&side.stream, self.java_type(layout)?);
         if let Some([_, _, read, _]) = leaf::of(layout) {
             let value = leaf::fill(read, stream, "");
-            return Ok(match (layout, &side.sum) {
-                (Layout::Range(_, least, most), _) => {
+            return Ok(match layout {
+                Layout::Range(_, least, most) => {
                     format!(
                         "({ty}) within({value}, {}, {})",
                         leaf::number(*least),
                         leaf::number(*most)
                     )
                 }
-                (Layout::Delta(integer), Some(sum)) => {
-                    wrapped(*integer, &ty, &format!("{sum} += {value}"))
-                }
-                (Layout::Delta(_), None) => return Err(unsupported(layout)),
+                Layout::Delta(integer) => wrapped(
+                    *integer,
+                    &ty,
+                    &format!("{} += {value}", self.sum(layout, side)),
+                ),
                 _ => value,
             });
         }
@@ -99,7 +99,7 @@ impl Method<'_> {
         match layout {
             Layout::Null => Ok(NOTHING.into()),
             Layout::Constant(inner, literal) => {
-                let bytes = shape::default_bytes(inner, literal)?;
+                let bytes = default::default_bytes(inner, literal)?;
                 let bytes = Vec::from_iter(bytes.iter().map(|x| format!(", {x}")));
                 self.code
                     .line(format!("expect({stream}{});", bytes.concat()));
@@ -108,7 +108,7 @@ impl Method<'_> {
             Layout::Descending(inner) | Layout::Uncompared(inner) => self.read(inner, side),
             Layout::Class(name) => Ok(format!(
                 "{ty}.read({stream}{})",
-                self.tag_argument(name, side)?
+                self.arguments(name, side)?
             )),
             Layout::Option(inner) | Layout::Nullable(inner) => {
                 let value = self.bind(&ty, "value", "null");
@@ -140,13 +140,14 @@ impl Method<'_> {
                 }
                 Ok(value)
             }
-            Layout::Compressed(inner) => {
-                let inflated = self.bind("Cursor", "inflated", &format!("decompress({stream})"));
-                self.read(inner, &side.on(&inflated))
+            Layout::Instance(name) => {
+                let name = self.read(name, side)?;
+                Ok(format!("readInstance(String.valueOf({name}), {stream})"))
             }
             Layout::TwoDArray(item) => {
                 let sizes = self.bind("List<Integer>", "sizes", &format!("readSizes({stream})"));
                 let rows = self.bind(&ty, "rows", "new ArrayList<>()");
+                let side = &self.in_list(layout, side);
                 let [size, index] = ["size", "i"].map(|name| self.temporary(name));
                 self.code.open(format!("for (int {size} : {sizes})"));
                 let row = self.bind(&ty[5..ty.len() - 1], "row", "new ArrayList<>()");
@@ -165,7 +166,17 @@ impl Method<'_> {
     }
 
     fn read_counted(&mut self, layout: &Layout, ty: &str, side: &Side) -> Result<String> {
+        let side = &match layout.count() {
+            Some(Count::Until(_)) => {
+                let peekable = format!("Peekable.of({})", side.stream);
+                side.on(&self.bind("DataInput", "in", &peekable))
+            }
+            _ => side.clone(),
+        };
         let (bare, extent) = (shape::uncounted(layout), self.extent(layout, side)?);
+        if let (Some(inner), Extent::Count(count)) = (shape::framed(layout), &extent) {
+            return self.read_framed(layout, inner, count, side);
+        }
         let or_null = |value: String| match &extent {
             Extent::Count(count) if shape::is_nullable(layout) => {
                 format!("{count} < 0 ? null : {value}")
@@ -178,11 +189,12 @@ impl Method<'_> {
                 Layout::Text => format!("new Text({bytes})"),
                 Layout::TextString => format!("Text.decode({bytes})"),
                 Layout::Utf => format!("fromModifiedUtf8({bytes})"),
+                Layout::Class(_) => format!("{ty}.of(new Text({bytes}))"),
                 _ => bytes,
             }));
         }
         let list = self.bind(ty, "list", "new ArrayList<>()");
-        let side = self.in_list(bare, side)?;
+        let side = self.in_list(bare, side);
         self.open_loop(&extent);
         let element = match bare {
             Layout::Array(item) => self.read(item, &side)?,
@@ -198,7 +210,41 @@ impl Method<'_> {
         Ok(or_null(list))
     }
 
-    fn open_loop(&mut self, extent: &Extent) {
+    /// Reads a sized or compressed part of `count` bytes.
+    fn read_framed(
+        &mut self,
+        layout: &Layout,
+        inner: &Layout,
+        count: &str,
+        side: &Side,
+    ) -> Result<String> {
+        let (ty, value) = (self.java_type(layout)?, self.temporary("value"));
+        let may_lack = matches!(layout.count(), Some(Count::Nullable(_)));
+        if may_lack {
+            self.code.line(format!("{ty} {value} = null;"));
+            self.code.open(format!("if ({count} >= 0)"));
+        }
+        let bytes = format!("readBytes({}, {count})", side.stream);
+        let cursor = match shape::uncounted(layout) {
+            Layout::Sized(_) => format!("new Cursor({bytes}, 0, {count})"),
+            _ => format!("decompress({bytes})"),
+        };
+        let cursor = self.bind("Cursor", "part", &cursor);
+        let content = self.read(inner, &side.on(&cursor))?;
+        self.code.line(match may_lack {
+            true => format!("{value} = {};", present(inner, &content)),
+            false => format!("{ty} {value} = {content};"),
+        });
+        self.code.line(format!(
+            "require({cursor}.at == {cursor}.end, \"a part has bytes left over\");"
+        ));
+        if may_lack {
+            self.code.close("");
+        }
+        Ok(value)
+    }
+
+    pub fn open_loop(&mut self, extent: &Extent) {
         let index = self.temporary("i");
         self.code.open(match extent {
             Extent::Count(_) => format!("for (int {index} = 0; {}; {index}++)", extent.has(&index)),
@@ -211,6 +257,7 @@ impl Method<'_> {
         let stream = &side.stream;
         Ok(match layout.count() {
             Some(Count::While) => Extent::While(format!("{stream}.readBoolean()")),
+            Some(Count::Until(end)) => Extent::While(format!("!Peekable.takeIf({stream}, {end})")),
             Some(Count::Rest) if is_list(shape::uncounted(layout)) => {
                 Extent::While(format!("remaining({stream}) > 0"))
             }
@@ -218,7 +265,7 @@ impl Method<'_> {
         })
     }
 
-    fn count(&self, layout: &Layout, side: &Side) -> Result<String> {
+    pub fn count(&self, layout: &Layout, side: &Side) -> Result<String> {
         let stream = &side.stream;
         if let Layout::If(condition, a, Some(b)) = layout {
             let (a, b) = (self.count(a, side)?, self.count(b, side)?);
@@ -242,53 +289,6 @@ impl Method<'_> {
             }
             _ => return Err(unsupported(layout)),
         })
-    }
-
-    /// Moves a `Cursor` past a value.
-    pub fn skip(&mut self, layout: &Layout, side: &Side) -> Result<()> {
-        let (stream, bare) = (&side.stream, shape::uncounted(layout));
-        match bare {
-            Layout::Descending(inner) | Layout::Uncompared(inner) => self.skip(inner, side)?,
-            _ if is_string(bare) => {
-                let count = self.count(layout, side)?;
-                self.code
-                    .line(format!("{stream}.take(Math.max({count}, 0));"));
-            }
-            Layout::Array(_) | Layout::Map(..) => {
-                let extent = self.extent(layout, side)?;
-                let side = self.in_list(bare, side)?;
-                self.open_loop(&extent);
-                (bare.parts().into_iter()).try_for_each(|part| self.skip(part, &side))?;
-                self.code.close("");
-            }
-            Layout::Option(inner) | Layout::Nullable(inner) => {
-                let not = if matches!(layout, Layout::Nullable(_)) {
-                    "!"
-                } else {
-                    ""
-                };
-                self.code.open(format!("if ({not}{stream}.readBoolean())"));
-                self.skip(inner, side)?;
-                self.code.close("");
-            }
-            Layout::If(condition, a, Some(b)) => {
-                self.code
-                    .open(format!("if ({})", self.choice(condition, side)?));
-                self.skip(a, side)?;
-                self.code.otherwise();
-                self.skip(b, side)?;
-                self.code.close("");
-            }
-            Layout::Class(name) if self.model.get(name).kind != Kind::Names => {
-                let (ty, tag) = (&self.model.get(name).name, self.tag_argument(name, side)?);
-                self.code.line(format!("{OWN}{ty}.skip({stream}{tag});"));
-            }
-            _ => {
-                let (ty, value) = (self.java_type(layout)?, self.read(layout, side)?);
-                self.bind(&ty, "unused", &value);
-            }
-        }
-        Ok(())
     }
 }
 

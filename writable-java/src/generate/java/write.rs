@@ -7,6 +7,7 @@ use super::leaf;
 use super::method::{Method, Side, content, is_hidden, unsupported, wrapped};
 use super::read::is_list;
 use crate::generate::Result;
+use crate::generate::default;
 use crate::generate::model::Member;
 use crate::generate::shape;
 
@@ -76,26 +77,28 @@ impl Method<'_> {
     }
 
     /// `value` is an expression that may be evaluated many times.
-    fn write(&mut self, layout: &Layout, value: &str, side: &Side) -> Result<()> {
+    pub fn write(&mut self, layout: &Layout, value: &str, side: &Side) -> Result<()> {
         let (stream, ty) = (&side.stream, self.java_type(layout)?);
         if let Some([.., write]) = leaf::of(layout) {
-            let written = match (layout, &side.sum) {
-                (Layout::Range(_, least, most), _) => {
+            let written = match layout {
+                Layout::Range(_, least, most) => {
                     format!(
                         "({ty}) within({value}, {}, {})",
                         leaf::number(*least),
                         leaf::number(*most)
                     )
                 }
-                (Layout::Delta(integer), Some(sum)) => {
-                    wrapped(*integer, &ty, &format!("{value} - {sum}"))
-                }
-                (Layout::Delta(_), None) => return Err(unsupported(layout)),
+                Layout::Delta(integer) => wrapped(
+                    *integer,
+                    &ty,
+                    &format!("{value} - {}", self.sum(layout, side)),
+                ),
                 _ => value.into(),
             };
             self.code.line(leaf::fill(write, stream, &written) + ";");
-            if let (Layout::Delta(_), Some(sum)) = (layout, &side.sum) {
-                self.code.line(format!("{sum} = {value};"));
+            if let Layout::Delta(_) = layout {
+                self.code
+                    .line(format!("{} = {value};", self.sum(layout, side)));
             }
             return Ok(());
         }
@@ -105,7 +108,7 @@ impl Method<'_> {
                 self.code.line(format!("{value}.write({stream});"))
             }
             Layout::Constant(inner, literal) => {
-                let bytes = shape::default_bytes(inner, literal)?;
+                let bytes = default::default_bytes(inner, literal)?;
                 let bytes = Vec::from_iter(bytes.iter().map(|x| x.cast_signed().to_string()));
                 self.code.line(format!(
                     "{stream}.write(new byte[] {{{}}});",
@@ -116,7 +119,7 @@ impl Method<'_> {
                 self.write(inner, value, side)?
             }
             Layout::Class(name) => {
-                let tag = self.tag_argument(name, side)?;
+                let tag = self.arguments(name, side)?;
                 self.code.line(format!("{value}.write({stream}{tag});"));
             }
             Layout::Option(inner) | Layout::Nullable(inner) => {
@@ -142,12 +145,20 @@ impl Method<'_> {
                     self.code.close("");
                 }
             },
-            Layout::Compressed(inner) => {
-                let buffer = self.bind("DataOutputBuffer", "buffer", "new DataOutputBuffer()");
-                self.write(inner, value, &side.on(&buffer))?;
-                self.code.line(format!("compress({stream}, {buffer});"));
+            Layout::Instance(name) => {
+                let (ty, class) = (
+                    self.java_type(name)?,
+                    format!("{value}.getClass().getName()"),
+                );
+                let class = match &*ty {
+                    "String" => class,
+                    _ => format!("new {ty}({class})"),
+                };
+                self.write(name, &class, side)?;
+                self.code.line(format!("{value}.write({stream});"));
             }
             Layout::TwoDArray(item) => {
+                let side = &self.in_list(layout, side);
                 let [row, cell] = ["row", "cell"].map(|name| self.temporary(name));
                 let rows = format!("for ({} {row} : {value})", &ty[5..ty.len() - 1]);
                 self.code
@@ -162,11 +173,11 @@ impl Method<'_> {
                 self.code.close("");
                 self.code.close("");
             }
-            Layout::Counted(_, Count::Nullable(integer)) => {
+            Layout::Counted(inner, Count::Nullable(integer)) => {
                 self.code.open(format!("if ({value} == null)"));
                 self.write_integer(*integer, "-1", side)?;
                 self.code.otherwise();
-                self.write_counted(layout, &ty, value, side)?;
+                self.write_counted(layout, &ty, &content(inner, value), side)?;
                 self.code.close("");
             }
             _ => self.write_counted(layout, &ty, value, side)?,
@@ -179,6 +190,9 @@ impl Method<'_> {
         let own = self.java_type(branch)?;
         if own == ty {
             return self.write(branch, value, side);
+        }
+        if leaf::boxed(&own) == ty || leaf::boxed(ty) == own {
+            return self.write(branch, &format!("(({own}) {value})"), side);
         }
         let cast = self.bind(&own, "cast", &format!("({own}) ({ty}) {value}"));
         if !matches!(&*own, "float" | "double") {
@@ -195,6 +209,8 @@ impl Method<'_> {
                 self.bind("byte[]", "bytes", &format!("new Text({value}).copyBytes()"))
             }
             Layout::Utf => self.bind("byte[]", "bytes", &format!("toModifiedUtf8({value})")),
+            Layout::Class(_) => self.bind("byte[]", "bytes", &format!("{value}.text.copyBytes()")),
+            Layout::Sized(_) | Layout::Compressed(_) => self.frame(bare, value, side)?,
             _ => value.into(),
         };
         let len = format!(
@@ -217,21 +233,23 @@ impl Method<'_> {
                 let test = format!("{len} == {}", self.number(key, side)?);
                 self.require(&test, "does not have the length that its count gives");
             }
-            Count::Rest | Count::While => {}
-            Count::Until(_) => return Err(unsupported(layout)),
+            Count::Rest | Count::While | Count::Until(_) => {}
         }
         if !is_list(bare) {
             self.code.line(format!("{stream}.write({bytes});"));
             return Ok(());
         }
 
-        let (side, element) = (self.in_list(bare, side)?, self.temporary("element"));
+        let (mut side, element) = (self.in_list(bare, side), self.temporary("element"));
         self.code.open(format!(
             "for ({} {element} : {value})",
             &ty[5..ty.len() - 1]
         ));
         if count == Count::While {
             self.code.line(format!("{stream}.writeBoolean(true);"));
+        }
+        if let Count::Until(_) = count {
+            side.stream = self.bind("DataOutputBuffer", "buffer", "new DataOutputBuffer()");
         }
         let getters: &[&str] = match bare {
             Layout::Map(..) => &[".getKey()", ".getValue()"],
@@ -240,9 +258,58 @@ impl Method<'_> {
         for (part, getter) in bare.parts().into_iter().zip(getters) {
             self.write(part, &format!("{element}{getter}"), &side)?;
         }
+        if let Count::Until(end) = count {
+            self.code
+                .line(format!("writeElement({stream}, {}, {end});", side.stream));
+        }
         self.code.close("");
-        if count == Count::While {
-            self.code.line(format!("{stream}.writeBoolean(false);"));
+        match count {
+            Count::While => self.code.line(format!("{stream}.writeBoolean(false);")),
+            Count::Until(end) => self.code.line(format!("{stream}.writeByte({end});")),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The variable that holds the bytes of a sized or compressed part, without their count.
+    fn frame(&mut self, layout: &Layout, value: &str, side: &Side) -> Result<String> {
+        let buffer = self.bind("DataOutputBuffer", "buffer", "new DataOutputBuffer()");
+        self.write(layout.parts()[0], value, &side.on(&buffer))?;
+        let function = match layout {
+            Layout::Sized(_) => "bytesOf",
+            _ => "compress",
+        };
+        Ok(self.bind("byte[]", "bytes", &format!("{function}({buffer})")))
+    }
+
+    /// If the current member is a part whose length an earlier field holds, sets that field. No
+    /// caller could know how long the part will be once it is compressed.
+    pub fn set_length(&mut self, side: &Side) -> Result<()> {
+        let member = self.member();
+        let Layout::Counted(part, Count::Field(key)) = &member.layout else {
+            return Ok(());
+        };
+        let holder = self.case.find(key, self.position);
+        let Some(holder) = holder.filter(|_| shape::framed(part).is_some()) else {
+            return Ok(());
+        };
+        let (mut value, mut tests) = (self.place("this."), Vec::new());
+        if let Some(condition) = &member.presence {
+            tests.push(self.test(condition, side)?);
+        }
+        if member.is_optional() {
+            tests.push(format!("{value} != null"));
+            value = content(&member.layout, &value);
+        }
+        if !tests.is_empty() {
+            self.code.open(format!("if ({})", tests.join(" && ")));
+        }
+        let ty = self.java_type(&self.case.members[holder].layout)?;
+        let (field, bytes) = (&self.fields[holder], self.frame(part, &value, side)?);
+        self.code
+            .line(format!("this.{field} = ({ty}) {bytes}.length;"));
+        if !tests.is_empty() {
+            self.code.close("");
         }
         Ok(())
     }

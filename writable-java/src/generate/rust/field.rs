@@ -1,21 +1,21 @@
-//! The Rust type and the attributes of one field.
+//! The attributes of one field of a derived type.
 
 use heck::ToSnakeCase;
 use writable_core::Layout;
-use writable_core::layout::{
-    Comparison, Condition, Count, Integer, Meaning, Operand, Tag, TimeUnit,
-};
+use writable_core::layout::{Comparison, Condition, Count, Literal, Operand, Tag};
 
-use crate::generate::model::{Case, Kind, Model, Type, references};
-use crate::generate::shape::{self, Absent};
-use crate::generate::text::{self, Names, OWN};
+use super::encoding::PLAIN;
+use crate::generate::choice;
+use crate::generate::default::{self, Absent};
+use crate::generate::model::{Case, Kind, Model, Type};
+use crate::generate::shape;
+use crate::generate::text::{self, Names};
 use crate::generate::{GenerateError, Result};
 
 const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else \
     enum extern false final fn for gen if impl in let loop macro match mod move mut override priv \
     pub ref return self static struct super trait true try type typeof unsafe unsized use virtual \
     where while yield";
-const PLAIN: &str = "Plain";
 
 pub(super) fn names(case: &Case) -> Vec<String> {
     let mut names = Names::default();
@@ -33,12 +33,9 @@ pub(super) fn cannot_say(what: impl AsRef<str>) -> GenerateError {
     GenerateError::new(format!("a derive cannot say {}", what.as_ref()))
 }
 
-fn cannot_derive(layout: &Layout) -> GenerateError {
+pub(super) fn cannot_derive(layout: &Layout) -> GenerateError {
     cannot_say(format!("`{}`", shape::describe(layout)))
 }
-
-/// A type, and its encoding.
-type Form = (String, String);
 
 /// The member at `position` of `case`.
 pub(super) struct Field<'a> {
@@ -47,6 +44,8 @@ pub(super) struct Field<'a> {
     pub case: &'a Case,
     pub position: usize,
     pub is_key: bool,
+    /// Which types are not derived.
+    pub written_out: &'a [bool],
 }
 
 impl Field<'_> {
@@ -67,7 +66,7 @@ impl Field<'_> {
         if member.is_optional() {
             ty = format!("Option<{ty}>");
         } else if let (Some(_), Some(literal)) = (&member.presence, &member.default) {
-            let value = default(&ty, shape::absent(&member.layout, literal)?)?;
+            let value = self.default(&ty, literal)?;
             attributes.extend(value.map(|value| format!("default = {value}")));
         }
         attributes.extend(holder);
@@ -109,9 +108,42 @@ impl Field<'_> {
         })
     }
 
+    fn find(&self, key: &str) -> Result<usize> {
+        match self.case.find_all(key, self.position)[..] {
+            [only] => Ok(only),
+            [] => Err(cannot_say(format!(
+                "a dependence on `{key}`, a field of an outer struct"
+            ))),
+            _ => Err(cannot_say(format!(
+                "a dependence on `{key}`, which has two types"
+            ))),
+        }
+    }
+
+    /// The value for `default`, unless `Default` gives it.
+    fn default(&self, ty: &str, literal: &Literal) -> Result<Option<String>> {
+        let layout = &self.case.members[self.position].layout;
+        literal_of(ty, layout, literal).or_else(|_| {
+            let (own, encoding) = self.form(shape::first(layout), false, false)?;
+            let encoding = if own == "Text" || own == ty {
+                encoding
+            } else {
+                return Err(cannot_say("this default"));
+            };
+            let bytes = default::default_bytes(layout, literal)?;
+            Ok(Some(match writable_core::from_slice::<&str>(&bytes) {
+                Ok(text) if *shape::first(layout) == Layout::Text => format!("{text:?}.into()"),
+                _ => format!(
+                    "(<{encoding} as Decode<{ty}>>::decode(&mut SliceInput::new(b\"{}\"))).unwrap()",
+                    bytes.escape_ascii()
+                ),
+            }))
+        })
+    }
+
     fn name(&self, key: &str) -> Result<String> {
-        let position = self.case.find(key, self.position)?;
-        match shape::widest(&self.case.members[position].layout)? {
+        let position = self.find(key)?;
+        match choice::widest(&self.case.members[position].layout)? {
             Layout::Boolean | Layout::Integer(_) | Layout::Range(..) => {
                 Ok(names(self.case).swap_remove(position))
             }
@@ -126,7 +158,7 @@ impl Field<'_> {
         Ok((operand.mask.iter()).fold(name, |name, mask| format!("{name} & {mask}")))
     }
 
-    fn test(&self, condition: &Condition, is_term: bool) -> Result<String> {
+    pub fn test(&self, condition: &Condition, is_term: bool) -> Result<String> {
         let join = |terms: &[Condition], operator| {
             let terms: Result<Vec<_>> = terms.iter().map(|x| self.test(x, true)).collect();
             let test = terms?.join(operator);
@@ -134,7 +166,7 @@ impl Field<'_> {
         };
         match condition {
             Condition::Compare(operand, comparison, number) => {
-                let position = self.case.find(&operand.field, self.position)?;
+                let position = self.find(&operand.field)?;
                 let is_flag = self.case.members[position].layout == Layout::Boolean;
                 let name = self.operand(operand)?;
                 Ok(
@@ -155,258 +187,10 @@ impl Field<'_> {
             Condition::Any(terms) => join(terms, " || "),
         }
     }
-
-    /// `is_held` is whether an attribute gives the count or tag, and `is_element` whether the value
-    /// is directly in a list or is the key of a map.
-    fn form(&self, layout: &Layout, is_held: bool, is_element: bool) -> Result<Form> {
-        let form = |ty: &str, encoding: &str| Ok((ty.into(), encoding.into()));
-        let built_in = |ty: &str| form(ty, PLAIN);
-        let wrapped = |wrapper: &str, inner: &Layout| match self.form(inner, false, false)? {
-            (ty, encoding) if encoding == PLAIN => form(&format!("{wrapper}<{ty}>"), PLAIN),
-            _ => Err(cannot_derive(layout)),
-        };
-        match layout {
-            Layout::Null => built_in("()"),
-            Layout::Boolean => built_in("bool"),
-            Layout::Float => built_in("f32"),
-            Layout::Double => built_in("f64"),
-            Layout::Integer(integer) => Ok(number(*integer)),
-            Layout::Range(integer, least, most) => {
-                let (ty, encoding) = number(*integer);
-                form(
-                    &ty,
-                    &generic(
-                        "Within",
-                        &[&least.to_string(), &most.to_string(), &encoding],
-                    ),
-                )
-            }
-            Layout::Delta(integer) if is_element && *integer.range().end() >= i32::MAX.into() => {
-                let (ty, encoding) = number(*integer);
-                form(&ty, &generic("Delta", &[&encoding]))
-            }
-            Layout::Meaning(integer, meaning) => Ok(with_meaning(*integer, *meaning)),
-            Layout::Constant(inner, writable_core::layout::Literal::Integer(value)) => {
-                let prefix = shape::integer(inner).and_then(prefix);
-                form(
-                    "()",
-                    &format!(
-                        "Constant<{}, {value}>",
-                        prefix.ok_or_else(|| cannot_derive(layout))?
-                    ),
-                )
-            }
-            Layout::UtilsString => form("Option<String>", "UtilsString"),
-            Layout::CompressedString => form("Option<String>", "CompressedString"),
-            Layout::CompressedBytes => form("Option<Vec<u8>>", "CompressedBytes"),
-            Layout::SqoopTimestamp => form("Timestamp", "SqoopTimestamp"),
-            Layout::SqoopDecimal => form("Decimal", "SqoopDecimal"),
-            Layout::HiveTimestamp => form("Timestamp", "HiveTimestamp"),
-            Layout::HiveDecimal => form("Decimal", "HiveDecimal"),
-            // Unlike a `String`, it holds all that Java's can.
-            Layout::Text => built_in("Text"),
-            Layout::Utf8 => built_in("UTF8"),
-            Layout::Md5 => built_in("MD5Hash"),
-            Layout::Uuid => built_in("Uuid"),
-            Layout::PrimitiveArray => built_in("ArrayPrimitiveWritable"),
-            Layout::EnumSet => built_in("EnumSetWritable"),
-            Layout::MapWritable => built_in("MapWritable"),
-            Layout::SortedMapWritable => built_in("SortedMapWritable"),
-            Layout::Object => built_in("ObjectWritable"),
-            Layout::Tuple => built_in("TupleWritable"),
-            Layout::Instance(name) if matches!(**name, Layout::Text | Layout::TextString) => {
-                form("Value", "Instance")
-            }
-            Layout::Instance(name) if **name == Layout::Utf => form("Value", "Instance<Utf>"),
-            Layout::TwoDArray(item) => wrapped("TwoDArrayWritable", item),
-            Layout::Compressed(inner) => wrapped("CompressedWritable", inner),
-            Layout::Descending(inner) if self.is_key => wrapped("Reverse", inner),
-            Layout::Descending(inner) | Layout::Uncompared(inner) if !self.is_key => {
-                self.form(inner, is_held, is_element)
-            }
-            Layout::Option(inner) | Layout::Nullable(inner) => {
-                let (ty, encoding) = self.form(inner, false, false)?;
-                let encoding = match (layout, &*encoding, &**inner) {
-                    (Layout::Nullable(_), ..) => generic("Nullable", &[&encoding]),
-                    (_, PLAIN | "VInt" | "VarInt" | "ZigZag" | "Utf", _) => encoding,
-                    _ => generic("Optional", &[&encoding]),
-                };
-                Ok((format!("Option<{ty}>"), encoding))
-            }
-            Layout::Class(name) => {
-                let (index, ty) = (Model::index(name), self.model.get(name));
-                if matches!(ty.kind, Kind::Union(Tag::Field(_))) && !is_held {
-                    return Err(cannot_say(
-                        "a union with an outer tag inside a list or an option",
-                    ));
-                }
-                match !is_element && index <= self.owner && self.is_inside(index) {
-                    true => built_in(&format!("Box<{OWN}{}>", ty.name)),
-                    false => built_in(&format!("{OWN}{}", ty.name)),
-                }
-            }
-            Layout::If(condition, a, Some(b)) => {
-                // Only a `String` can have another count.
-                let of_branch = |branch: &Layout| match branch {
-                    Layout::Text => built_in("String"),
-                    _ => self.form(branch, is_held, is_element),
-                };
-                let (ty, _) = of_branch(shape::widest(layout)?)?;
-                let branch = |branch: &Layout| match of_branch(branch)? {
-                    (own, encoding) if own == ty => Ok(encoding),
-                    (own, encoding)
-                        if shape::is_number(branch)
-                            && !matches!(branch, Layout::Delta(_) | Layout::Meaning(..))
-                            && ty.starts_with(['i', 'u', 'f']) =>
-                    {
-                        Ok(generic("As", &[&own, &encoding]))
-                    }
-                    (own, encoding) if ty == format!("Option<{own}>") && !is_held => {
-                        Ok(generic("As", &[&own, &encoding]))
-                    }
-                    _ => Err(shape::no_common_type(a, b)),
-                };
-                let (test, a, b) = (self.test(condition, false)?, branch(a)?, branch(b)?);
-                match b.starts_with("if ") {
-                    true => form(&ty, &format!("if {test} {{ {a} }} else {b}")),
-                    false => form(&ty, &format!("if {test} {{ {a} }} else {{ {b} }}")),
-                }
-            }
-            _ => self.counted(layout, is_held),
-        }
-    }
-
-    fn counted(&self, layout: &Layout, is_held: bool) -> Result<Form> {
-        let bare = shape::uncounted(layout);
-        let (ty, contents) = match bare {
-            Layout::Bytes => ("Vec<u8>".into(), PLAIN.into()),
-            Layout::Text => ("String".into(), PLAIN.into()),
-            Layout::TextString => ("String".into(), "TextString".into()),
-            Layout::Utf => ("String".into(), "Utf".into()),
-            Layout::Array(item) => {
-                let (ty, encoding) = self.form(item, false, true)?;
-                (format!("Vec<{ty}>"), encoding)
-            }
-            Layout::Map(key, value) => {
-                let (key, value) = (
-                    self.form(key, false, true)?,
-                    self.form(value, false, false)?,
-                );
-                let encoding = generic("Map", &[&key.1, &value.1]);
-                (format!("Vec<({}, {})>", key.0, value.0), encoding)
-            }
-            _ => return Err(cannot_derive(layout)),
-        };
-        let prefixed = |integer| {
-            // A count is never negative or above `i32::MAX`, so these have the same bytes.
-            let integer = match integer {
-                Integer::UnsignedVarInt | Integer::VarLong | Integer::UnsignedVarLong => {
-                    Integer::VarInt
-                }
-                Integer::VLong => Integer::VInt,
-                Integer::UnsignedInt => Integer::Int,
-                Integer::Char => Integer::UnsignedShort,
-                other => other,
-            };
-            let prefix = prefix(integer).ok_or_else(|| cannot_derive(layout))?;
-            Ok(generic("Prefixed", &[prefix, &contents]))
-        };
-        let is_list = matches!(bare, Layout::Array(_)) && !contents.contains("Delta");
-        let encoding = match layout.count().ok_or_else(|| cannot_derive(layout))? {
-            Count::Prefix(Integer::Int) if is_list && contents != PLAIN => {
-                generic("List", &[&contents])
-            }
-            Count::Prefix(_)
-                if layout == bare && (is_list || !matches!(bare, Layout::Array(_))) =>
-            {
-                contents
-            }
-            Count::Prefix(integer) => prefixed(integer)?,
-            Count::Nullable(integer) if prefix(integer).is_some_and(|x| !x.starts_with('u')) => {
-                return Ok((format!("Option<{ty}>"), prefixed(integer)?));
-            }
-            Count::Field(_) if is_held => contents,
-            Count::Rest => generic("Rest", &[&contents]),
-            Count::While => generic("While", &[&contents]),
-            Count::Fixed(len) if contents == PLAIN && ty.starts_with("Vec<") => {
-                return Ok((format!("[{}; {len}]", &ty[4..ty.len() - 1]), contents));
-            }
-            _ => return Err(cannot_derive(layout)),
-        };
-        Ok((ty, encoding))
-    }
-
-    /// Whether the type that has this field is inside the type at `index`.
-    fn is_inside(&self, index: usize) -> bool {
-        let (mut waiting, mut seen) = (vec![index], vec![false; self.model.types.len()]);
-        while let Some(next) = waiting.pop() {
-            if !std::mem::replace(&mut seen[next], true) {
-                let members = self.model.types[next].members();
-                waiting.extend(members.flat_map(|member| references(&member.layout, false)));
-            }
-        }
-        seen[self.owner]
-    }
 }
 
-/// `name<arguments>`, without those at the end that are the default.
-fn generic(name: &str, mut arguments: &[&str]) -> String {
-    while let [rest @ .., PLAIN] = arguments {
-        arguments = rest;
-    }
-    match arguments {
-        [] => name.into(),
-        _ => format!("{name}<{}>", arguments.join(", ")),
-    }
-}
-
-pub(super) fn number(integer: Integer) -> Form {
-    let range = integer.range();
-    let sign = if *range.start() < 0 { 'i' } else { 'u' };
-    let encoding = match integer.word() {
-        "ushort" | "uint" | "ulong" => "Unsigned",
-        "vint" | "vlong" => "VInt",
-        "varint" | "uvarint" | "varlong" | "uvarlong" => "VarInt",
-        "zigzag" | "zigzag_long" => "ZigZag",
-        _ => PLAIN,
-    };
-    let bits = (range.end() - range.start()).count_ones();
-    (format!("{sign}{bits}"), encoding.into())
-}
-
-fn with_meaning(integer: Integer, meaning: Meaning) -> Form {
-    let (ty, encoding) = number(integer);
-    let (field, name, usual, scale) = match meaning {
-        Meaning::Timestamp(TimeUnit::Seconds) => ("Timestamp", "Seconds", "i64", None),
-        Meaning::Timestamp(TimeUnit::Millis) => ("Timestamp", "Millis", "i64", None),
-        Meaning::Timestamp(TimeUnit::Micros) => ("Timestamp", "Micros", "i64", None),
-        Meaning::Timestamp(TimeUnit::Nanos) => ("Timestamp", "Nanos", "i64", None),
-        Meaning::Date => ("Date", "Days", "i32", None),
-        Meaning::Decimal(scale) => ("Decimal", "Scaled", "i64", Some(scale.to_string())),
-    };
-    let mut arguments = Vec::from_iter(scale.as_deref());
-    if ty != usual || encoding != PLAIN {
-        arguments.extend([&*ty, &*encoding]);
-    }
-    (field.into(), generic(name, &arguments))
-}
-
-fn prefix(integer: Integer) -> Option<&'static str> {
-    Some(match integer {
-        Integer::Byte => "i8",
-        Integer::UnsignedByte => "u8",
-        Integer::Short => "i16",
-        Integer::UnsignedShort => "u16",
-        Integer::Int => "i32",
-        Integer::Long => "i64",
-        Integer::VInt => "VInt",
-        Integer::VarInt => "VarInt",
-        _ => return None,
-    })
-}
-
-/// The value for `default`, unless `Default` gives it.
-fn default(ty: &str, absent: Absent) -> Result<Option<String>> {
+/// A default that is a number, null or empty, unless `Default` gives it.
+pub(super) fn literal_of(ty: &str, layout: &Layout, literal: &Literal) -> Result<Option<String>> {
     let is_float = matches!(ty, "f32" | "f64");
     let float = |value: f64| match value {
         _ if value.to_bits() == 0 => None,
@@ -416,7 +200,7 @@ fn default(ty: &str, absent: Absent) -> Result<Option<String>> {
         _ if ty == "f32" => Some(format!("{:?}", value as f32)),
         _ => Some(format!("{value:?}")),
     };
-    Ok(match absent {
+    Ok(match default::absent(layout, literal)? {
         Absent::Null => Some("None".into()),
         Absent::Number(0) | Absent::Empty if !ty.starts_with("Option") => None,
         Absent::Number(_) if ty == "bool" => Some("true".into()),

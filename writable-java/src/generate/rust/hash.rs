@@ -2,38 +2,64 @@
 
 use writable_core::Layout;
 
-use super::field;
+use super::encoding;
 use crate::Combination;
+use crate::generate::choice;
 use crate::generate::hash::{Hash, Hashing, fold};
 use crate::generate::model::{Kind, Type};
 use crate::generate::shape;
 use crate::generate::text::{Code, OWN};
+
+/// Seeds are small numbers such as 1 and 17. Any other is left to a function.
+const MAX_SEED: i32 = 100;
 
 /// The attributes by which the derive computes the type's hash, if any do.
 pub(super) fn attributes(ty: &Type) -> Option<Vec<String>> {
     let Hashing::Known(combination) = ty.hashing else {
         return Some(Vec::new());
     };
-    let case = &ty.cases[0];
-    let factors = Vec::from_iter(ty.members().filter_map(|x| Some(x.term.as_ref()?.0)));
-    let multiplier = factors.iter().nth_back(1).copied().unwrap_or(31);
-    let power = multiplier.wrapping_pow(factors.len() as u32);
-    let seed = (0..1000).find(|seed: &i32| seed.wrapping_mul(power) == case.constant)?;
-    let mut derived = case.clone();
-    derived.members.iter_mut().for_each(|x| x.term = None);
-    fold(
-        &mut derived,
-        ty.kind != Kind::Struct && ty.kind != Kind::Wrapper,
-        seed,
-        multiplier,
-    );
-    let is_alike = (derived.members.iter().zip(&case.members)).all(|(a, b)| a.term == b.term);
+    let factors = ty.cases.iter().filter_map(|case| {
+        let terms = case.members.iter().filter_map(|x| x.term.as_ref());
+        terms.map(|term| term.0).nth_back(1)
+    });
+    let multiplier = factors.max().unwrap_or(31);
+    let gives_it = |&seed: &i32| {
+        ty.cases.iter().all(|case| {
+            let mut derived = case.clone();
+            derived.members.iter_mut().for_each(|x| x.term = None);
+            fold(&mut derived, is_enum(ty), seed, multiplier);
+            let mut members = derived.members.iter().zip(&case.members);
+            derived.constant == case.constant && members.all(|(a, b)| a.term == b.term)
+        })
+    };
+    let seed = (0..MAX_SEED)
+        .find(gives_it)
+        .filter(|_| combination == Combination::Sum)?;
     let attributes = [
         (seed != 0).then(|| format!("hash_seed = {seed}")),
         (multiplier != 31).then(|| format!("hash_multiplier = {multiplier}")),
     ];
-    (is_alike && combination == Combination::Sum && derived.constant == case.constant)
-        .then(|| attributes.into_iter().flatten().collect())
+    Some(attributes.into_iter().flatten().collect())
+}
+
+fn is_enum(ty: &Type) -> bool {
+    matches!(ty.kind, Kind::Union(_) | Kind::Names)
+}
+
+/// Whether the type's hash is known, and attributes or a [`function`] can give it.
+pub(super) fn can_be_given(ty: &Type) -> bool {
+    fn has_offset(hash: &Hash) -> bool {
+        match hash {
+            Hash::Each(inner) => has_offset(inner),
+            _ => matches!(hash, Hash::Plus(..)),
+        }
+    }
+    let mut terms = ty.members().filter_map(|member| member.term.as_ref());
+    let has_offset = terms.any(|term| has_offset(&term.1));
+    match ty.hashing {
+        Hashing::Unknown(_) => false,
+        _ => !is_enum(ty) && !has_offset || attributes(ty).is_some(),
+    }
 }
 
 /// `fields` are the names of the struct's fields.
@@ -87,11 +113,11 @@ pub(super) fn function(code: &mut Code, ty: &Type, fields: &[String]) {
 /// The hash of the value at `place`, whose layout and hash a compiled class gave.
 fn value(layout: &Layout, hash: &Hash, place: &str) -> String {
     let is_text = *layout == Layout::Text;
-    let layout = shape::widest(layout).unwrap_or(layout);
+    let layout = choice::widest(layout).unwrap_or(layout);
     let receiver = place.trim_start_matches('*');
     let borrowed = (place.strip_prefix('*')).map_or_else(|| format!("&{place}"), String::from);
     let unless_null = |hash: String| format!("{receiver}.as_ref().map_or(0, |x| {hash})");
-    let integer = shape::integer(layout).map(|integer| field::number(integer).0);
+    let integer = shape::integer(layout).map(|integer| encoding::number(integer).0);
     match (layout, hash) {
         (Layout::Option(inner) | Layout::Nullable(inner), _) => {
             unless_null(value(inner, hash.inner(), "*x"))

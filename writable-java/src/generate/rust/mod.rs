@@ -1,18 +1,23 @@
 //! Rust source: types with derives, laid out as rustfmt would.
 
+mod encoding;
 mod field;
+mod form;
+mod format;
 mod hash;
-
-use std::collections::{BTreeMap, BTreeSet};
+mod newtypes;
+mod written_out;
 
 use writable_core::Layout;
-use writable_core::layout::{Integer, Tag};
+use writable_core::layout::{Count, Integer, Tag};
 
 use self::field::{Field, cannot_say};
-use super::Result;
+use self::format::{Declared, attributes, block, imports, tuple, variants};
+use self::written_out::WrittenOut;
 use super::hash::Hashing;
 use super::model::{Case, Kind, Model, Type, references};
-use super::text::{self, Code, Names, OWN};
+use super::text::{self, Code, OWN};
+use super::{GenerateError, Result};
 
 const LIBRARY: &[(&str, &str)] = &[
     ("std::boxed::", "Box"),
@@ -23,33 +28,24 @@ const LIBRARY: &[(&str, &str)] = &[
     ("std::vec::", "Vec"),
     (
         "writable::",
-        "ArrayPrimitiveWritable CompressedWritable EnumSetWritable MD5Hash MapWritable ObjectWritable \
-         RawComparator SortedMapWritable Text TupleWritable TwoDArrayWritable UTF8 Value Writable \
+        "ArrayPrimitiveWritable CompressedWritable EnumSetWritable Input Layout MD5Hash MapWritable ObjectWritable Output \
+         RawComparator Readable Result RuntimeLayout SliceInput SortedMapWritable Text TupleWritable TwoDArrayWritable UTF8 Value Writable \
          WritableComparable",
     ),
     (
         "writable::encoding::",
-        "As CompressedBytes CompressedString Constant Days Delta HiveDecimal HiveTimestamp List Map \
+        "As CompressedBytes CompressedString Constant Convert Days Decode Delta Encode HiveDecimal HiveTimestamp List Map \
          Instance \
          Micros Millis Nanos Nullable Optional Plain Prefixed Rest Scaled Seconds SqoopDecimal \
          SqoopTimestamp TextString Unsigned Utf UtilsString VInt VarInt While Within ZigZag",
     ),
+    ("writable::layout::", "Integer NoLayout Scope"),
     ("writable::meaning::", "Date Decimal Timestamp Uuid"),
 ];
-const PRELUDE: [&str; 4] = ["Box", "Option", "String", "Vec"];
-
-/// rustfmt's limits: on a line, an attribute's arguments, a call's, and a variant's fields.
-const MAX_WIDTH: usize = 100;
-const ATTRIBUTE_WIDTH: usize = 70;
-const CALL_WIDTH: usize = 60;
-const VARIANT_WIDTH: usize = 35;
 
 pub(super) fn module(class: &str, model: &Model) -> Result<String> {
-    let mut module = Module {
-        model,
-        keys: keys(model),
-        code: Code::new("    "),
-    };
+    let model = &newtypes::with_newtypes(model);
+    let mut module = Module::new(model);
     (0..model.types.len()).try_for_each(|index| module.declare(index))?;
     let taken = |word: &str| model.types.iter().any(|ty| ty.name == word);
     let (body, mut paths) = text::link(&module.code.text, &text::paths(LIBRARY), taken);
@@ -61,22 +57,21 @@ pub(super) fn module(class: &str, model: &Model) -> Result<String> {
     let mut head = Code::new("    ");
     head.comment("//!", &format!("Generated from the Java class `{class}`."));
     imports(&mut head, &paths);
-    Ok(head.text + &body)
+    Ok(head.text + &body + &written_out::helpers(&body))
 }
 
-/// Which types have a known order and hash, as have all that they compare or hash.
-fn keys(model: &Model) -> Vec<bool> {
-    let is_known = |ty: &Type| ty.is_ordered && !matches!(ty.hashing, Hashing::Unknown(_));
-    let mut keys = Vec::from_iter(model.types.iter().map(is_known));
+/// Leaves as keys only the types that compare and hash nothing but keys.
+fn spread_non_keys(model: &Model, keys: &mut [bool]) {
     while let Some(index) = (0..keys.len()).find(|&index| {
-        let used = (model.types[index].members()).filter(|x| x.is_compared || x.term.is_some());
-        let mut layouts = used.map(|member| &member.layout);
+        let mut used = (model.types[index].members()).filter(|x| x.is_compared || x.term.is_some());
         keys[index]
-            && layouts.any(|x| lacks_order(x) || references(x, true).iter().any(|&x| !keys[x]))
+            && used.any(|member| {
+                let parts = references(&member.layout, true);
+                member.is_branch || lacks_order(&member.layout) || parts.iter().any(|&x| !keys[x])
+            })
     }) {
         keys[index] = false;
     }
-    keys
 }
 
 /// Whether a layout may give an order that the Rust type does not have.
@@ -89,67 +84,98 @@ fn lacks_order(layout: &Layout) -> bool {
     ) || layout.parts().into_iter().any(lacks_order)
 }
 
-fn imports(code: &mut Code, paths: &BTreeSet<String>) {
-    let mut modules = BTreeMap::<_, Vec<_>>::new();
-    for (module, item) in paths.iter().filter_map(|path| path.rsplit_once("::")) {
-        if !PRELUDE.contains(&item) {
-            modules.entry(module).or_default().push(item);
-        }
-    }
-    let mut lines = Vec::from_iter(modules.iter().map(|(module, items)| match &items[..] {
-        [item] => format!("use {module}::{item};"),
-        _ => format!("use {module}::{{{}}};", items.join(", ")),
-    }));
-    lines.sort();
-    let mut group = "";
-    for line in &lines {
-        if std::mem::replace(&mut group, &line[..7]) != group {
-            code.line("");
-        }
-        let Some((head, items)) = line.split_once('{').filter(|_| line.len() >= MAX_WIDTH) else {
-            code.line(line);
-            continue;
-        };
-        code.line(format!("{head}{{"));
-        let items = items.trim_end_matches("};").split(", ").map(String::from);
-        (rows(items, MAX_WIDTH - 6).iter()).for_each(|row| code.line(format!("    {row},")));
-        code.line("};");
-    }
-}
-
-/// Joins `items` with commas, into rows of at most `width`.
-fn rows(items: impl IntoIterator<Item = String>, width: usize) -> Vec<String> {
-    let mut rows = Vec::<String>::new();
-    for item in items {
-        match rows.last_mut() {
-            Some(row) if row.len() + 2 + item.len() <= width => row.extend([", ", &item]),
-            _ => rows.push(item),
-        }
-    }
-    rows
-}
-
-/// As many attributes as it takes for rustfmt to leave each on one line.
-fn attributes(code: &mut Code, items: &[String]) {
-    for row in rows(items.iter().cloned(), ATTRIBUTE_WIDTH) {
-        match row.ends_with('"') && code.width() + row.len() + 13 > MAX_WIDTH {
-            true => code.line(format!("#[writable(\n    {row}\n)]")),
-            false => code.line(format!("#[writable({row})]")),
-        }
-    }
-}
-
-/// A field's name, type and attributes.
-type Declared = (String, String, Vec<String>);
-
 struct Module<'a> {
     model: &'a Model,
     keys: Vec<bool>,
+    /// Which types a derive cannot express, and why.
+    written_out: Vec<bool>,
+    reasons: Vec<Option<GenerateError>>,
     code: Code,
 }
 
-impl Module<'_> {
+impl<'a> Module<'a> {
+    /// Derives as much as can be. What one type gives up may take it from another.
+    fn new(model: &'a Model) -> Self {
+        let is_known = |ty: &Type| ty.is_ordered && hash::can_be_given(ty);
+        let mut module = Self {
+            model,
+            keys: model.types.iter().map(is_known).collect(),
+            written_out: vec![false; model.types.len()],
+            reasons: vec![None; model.types.len()],
+            code: Code::new("    "),
+        };
+        loop {
+            spread_non_keys(model, &mut module.keys);
+            let before = (module.keys.clone(), module.written_out.clone());
+            (0..model.types.len())
+                .rev()
+                .for_each(|index| module.try_to_derive(index));
+            if (&before.0, &before.1) == (&module.keys, &module.written_out) {
+                return module;
+            }
+        }
+    }
+
+    fn try_to_derive(&mut self, index: usize) {
+        let ty = &self.model.types[index];
+        if self.written_out[index] {
+            return;
+        }
+        let mut cases = ty.cases.iter().map(|case| self.fields(index, case));
+        let Some(error) = type_attributes(ty)
+            .err()
+            .or_else(|| cases.find_map(Result::err))
+        else {
+            return;
+        };
+        self.reasons[index] = Some(error);
+        if !std::mem::take(&mut self.keys[index]) {
+            self.write_out(index);
+        }
+    }
+
+    /// Only a derived type can give a derived union its tag.
+    fn write_out(&mut self, index: usize) {
+        (self.written_out[index], self.keys[index]) = (true, false);
+        let members = self.model.types[index].members();
+        for part in members.flat_map(|member| references(&member.layout, false)) {
+            if self.model.types[part].is_dependent() && !self.written_out[part] {
+                self.write_out(part);
+            }
+        }
+    }
+
+    fn declare_written_out(&mut self, index: usize) -> Result<()> {
+        let ty = &self.model.types[index];
+        let writer = WrittenOut::new(self.model, index, &self.written_out);
+        let cases = writer.fields()?;
+        let default = if self.has_default(index) {
+            "Default, "
+        } else {
+            ""
+        };
+        let code = &mut self.code;
+        code.line("");
+        if let Some(why) = &self.reasons[index] {
+            code.comment(
+                "///",
+                &format!("Its methods are written out, for this reason: {why}."),
+            );
+        }
+        code.line(format!("#[derive(Clone, Debug, {default}PartialEq)]"));
+        let head = format!("pub struct {OWN}{}", ty.name);
+        match (&ty.kind, &cases[..]) {
+            (Kind::Union(_), _) => variants(code, ty, &cases, false),
+            (_, [fields]) if !fields.is_empty() => block(code, &head, fields, "pub ", ""),
+            _ => code.line(head + ";"),
+        }
+        writer.methods(code)
+    }
+
     fn declare(&mut self, index: usize) -> Result<()> {
+        if self.written_out[index] {
+            return self.declare_written_out(index);
+        }
         let (ty, is_key) = (&self.model.types[index], self.keys[index]);
         let cases = ty.cases.iter().map(|case| self.fields(index, case));
         let cases = cases.collect::<Result<Vec<_>>>()?;
@@ -175,7 +201,7 @@ impl Module<'_> {
         code.line(format!("#[derive({})]", derives.join(", ")));
         attributes(code, &items);
         if !is_struct {
-            variants(code, ty, &cases);
+            variants(code, ty, &cases, true);
             return Ok(());
         }
         let (head, fields) = (format!("pub struct {OWN}{}", ty.name), &cases[0]);
@@ -203,6 +229,7 @@ impl Module<'_> {
                 case,
                 position,
                 is_key,
+                written_out: &self.written_out,
             };
             let place = || model.types[owner].place(&case.members[position]);
             let (ty, attributes) = field.declare().map_err(|error| error.within(&place()))?;
@@ -220,16 +247,17 @@ impl Module<'_> {
     }
 
     fn is_default(&self, layout: &Layout, owner: usize) -> bool {
-        use writable_core::layout::Count::Fixed;
-
         match layout {
             Layout::Class(name) => {
                 Model::index(name) > owner && self.has_default(Model::index(name))
             }
-            Layout::If(..) | Layout::Descending(_) | Layout::Uncompared(_) => {
-                self.is_default(layout.parts()[0], owner)
-            }
-            Layout::Counted(_, Fixed(_)) | Layout::Compressed(_) => false,
+            Layout::Counted(_, Count::Nullable(_)) => true,
+            Layout::Counted(_, Count::Fixed(_)) | Layout::Compressed(_) => false,
+            Layout::If(..)
+            | Layout::Descending(_)
+            | Layout::Uncompared(_)
+            | Layout::Sized(_)
+            | Layout::Counted(..) => self.is_default(layout.parts()[0], owner),
             Layout::Instance(_) | Layout::Object | Layout::PrimitiveArray | Layout::EnumSet => {
                 false
             }
@@ -250,13 +278,13 @@ fn remark(ty: &Type, is_key: bool) -> Option<String> {
         (Hashing::Unknown(why), _, true) => Some(format!(
             "Its order is known, but it is not a key here because its hash is not: {why}."
         )),
-        (_, false, true) => Some("It is not a key here, because a field that it compares is not.".into()),
+        (_, false, true) => Some("It is not a key here, because a derive cannot give it its order and hash.".into()),
         _ => None,
     }
 }
 
 fn type_attributes(ty: &Type) -> Result<Vec<String>> {
-    let word = |integer: Integer| match (integer.word(), field::number(integer).0) {
+    let word = |integer: Integer| match (integer.word(), encoding::number(integer).0) {
         (word @ ("vint" | "vlong" | "varint" | "varlong" | "zigzag"), _) => Ok(word.into()),
         ("byte" | "ubyte" | "short" | "ushort" | "char" | "int" | "uint" | "long", ty) => Ok(ty),
         (word, _) => Err(cannot_say(format!("a version or a tag that is a `{word}`"))),
@@ -286,66 +314,4 @@ fn type_attributes(ty: &Type) -> Result<Vec<String>> {
         Kind::Struct | Kind::Wrapper => {}
     }
     Ok(items)
-}
-
-/// `head` and the fields on one line, if there are none or one that has no name.
-fn tuple(head: &str, case: &Case, fields: &[Declared], visibility: &str) -> Option<String> {
-    let field = match fields {
-        [] => return Some(head.into()),
-        _ if case.members[0].is_named => return None,
-        [(_, ty, items)] if items.is_empty() => format!("{visibility}{ty}"),
-        [(_, ty, items)] => format!("#[writable({})] {visibility}{ty}", items.join(", ")),
-        _ => return None,
-    };
-    let fits = field.len() <= CALL_WIDTH && head.len() + field.len() + 7 <= MAX_WIDTH;
-    fits.then(|| format!("{head}({field})"))
-}
-
-fn block(code: &mut Code, head: &str, fields: &[Declared], visibility: &str, tail: &str) {
-    code.open(head);
-    for (name, ty, items) in fields {
-        attributes(code, items);
-        code.line(format!("{visibility}{name}: {ty},"));
-    }
-    code.close(tail);
-}
-
-fn variants(code: &mut Code, ty: &Type, cases: &[Vec<Declared>]) {
-    let mut names = Names::default();
-    names.unique("Self".into());
-    let mut cases = Vec::from_iter(ty.cases.iter().zip(cases));
-    cases.sort_by_key(|(case, _)| case.position);
-    let variants = cases
-        .into_iter()
-        .zip(0..)
-        .map(|((case, fields), position)| {
-            let name = names.unique(text::type_name(&case.name, "Variant"));
-            let item = match ty.kind {
-                Kind::Names => (name != case.name).then(|| format!("name = {:?}", case.name)),
-                _ => (case.index != position).then(|| format!("index = {}", case.index)),
-            };
-            let head = format!("{OWN}{name}");
-            let pairs = Vec::from_iter(fields.iter().map(|(name, ty, _)| format!("{name}: {ty}")));
-            let pairs = pairs.join(", ");
-            let is_short = pairs.replace(OWN, "").len() <= VARIANT_WIDTH
-                && fields.iter().all(|field| field.2.is_empty());
-            let short = is_short.then(|| format!("{head} {{ {pairs} }}"));
-            (item, tuple(&head, case, fields, ""), short, head, fields)
-        });
-    let variants = Vec::from_iter(variants);
-    // rustfmt gives each field a line if some variants take one line and others take more.
-    let heights = variants
-        .iter()
-        .map(|x| x.0.is_none() && (x.1.is_some() || x.2.is_some()));
-    let is_uniform = BTreeSet::from_iter(heights).len() == 1;
-
-    code.open(format!("pub enum {OWN}{}", ty.name));
-    for (item, tuple, short, head, fields) in variants {
-        attributes(code, item.as_slice());
-        match tuple.or(short.filter(|_| is_uniform)) {
-            Some(line) => code.line(line + ","),
-            None => block(code, &head, fields, "", ","),
-        }
-    }
-    code.close("");
 }

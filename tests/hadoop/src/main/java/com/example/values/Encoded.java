@@ -58,13 +58,7 @@ final class Encoded {
       BytesWritable digest = new BytesWritable(Wire.readBytes(in, in.readUnsignedByte()));
       int length = in.readShort();
       Text title = length == -1 ? null : new Text(Wire.readBytes(in, length));
-
-      DataOutputBuffer utf = new DataOutputBuffer();
-      utf.writeShort(length = Wire.readVarInt(in));
-      utf.write(in, length);
-      DataInputBuffer author = new DataInputBuffer();
-      author.reset(utf.getData(), utf.getLength());
-
+      String author = fromModifiedUtf8(Wire.readBytes(in, Wire.readVarInt(in)));
       String place = new String(Wire.readBytes(in, in.readInt()), UTF_8);
       List<Long> links = Wire.readList(WritableUtils.readVInt(in), () -> WritableUtils.readVLong(in));
       List<Short> pages = Wire.readList(in.readInt(), in::readShort);
@@ -72,7 +66,16 @@ final class Encoded {
       while (in.readBoolean()) {
         tags.add(in.readUTF());
       }
-      return new Prefixes(id, digest, title, author.readUTF(), place, links, pages, tags);
+      return new Prefixes(id, digest, title, author, place, links, pages, tags);
+    }
+
+    static String fromModifiedUtf8(byte[] bytes) throws IOException {
+      DataOutputBuffer utf = new DataOutputBuffer();
+      utf.writeShort(bytes.length);
+      utf.write(bytes);
+      DataInputBuffer in = new DataInputBuffer();
+      in.reset(utf.getData(), utf.getLength());
+      return in.readUTF();
     }
 
     void write(DataOutput out) throws IOException {

@@ -8,6 +8,7 @@ import com.example.exchange.Type;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.apache.hadoop.io.BytesWritable;
@@ -194,7 +195,13 @@ final class Evolving {
                 out.writeShort(element);
               }
             },
-            in -> new ShortTail(in.readBoolean(), Wire.readList(left(in) / 2, in::readShort)),
+            in -> {
+              ShortTail tail = new ShortTail(in.readBoolean(), new ArrayList<>());
+              while (left(in) > 0) {
+                tail.rest.add(in.readShort());
+              }
+              return tail;
+            },
             comparing(ShortTail::flag).thenComparing(ShortTail::rest, Wire.listOrder()));
 
     @Override

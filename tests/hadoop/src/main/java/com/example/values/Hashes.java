@@ -21,11 +21,11 @@ public final class Hashes {
     new Suite()
         .add("Objects.hash", Listed.type(Listed::byObjects))
         .add("by hand", Listed.type(Listed::byHand))
-        .add("HashCodeBuilder", Type.of(Built::new, (out, v) -> v.write(out), Built::new))
+        .add("HashCodeBuilder", Built.TYPE)
         .answer(args);
   }
 
-  private record Listed(
+  record Listed(
       long a, long b, double c, double d, boolean e, boolean f, String g, Text h, Text i,
       ToIntFunction<Listed> hash) {
 
@@ -81,8 +81,9 @@ public final class Hashes {
     }
   }
 
-  private record Built(
+  record Built(
       boolean a, byte b, short c, char d, int e, long f, float g, double h, String i) {
+    static final Type<Built> TYPE = Type.of(Built::new, (out, v) -> v.write(out), Built::new);
 
     Built(Recipe r) {
       this(

@@ -32,12 +32,25 @@ final class Wire {
   }
 
   static long readVarLong(DataInput in) throws IOException {
-    byte group = in.readByte();
-    return group >= 0 ? group : group & 0x7f | readVarLong(in) << 7;
+    long value = 0;
+    for (int shift = 0; ; shift += 7) {
+      byte group = in.readByte();
+      value |= (group & 0x7fL) << shift;
+      if (group >= 0) {
+        return value;
+      }
+    }
   }
 
   static int readVarInt(DataInput in) throws IOException {
-    return (int) readVarLong(in);
+    int value = 0;
+    for (int shift = 0; ; shift += 7) {
+      byte group = in.readByte();
+      value |= (group & 0x7f) << shift;
+      if (group >= 0) {
+        return value;
+      }
+    }
   }
 
   static Text readText(DataInput in) throws IOException {
@@ -54,7 +67,10 @@ final class Wire {
 
   /** A count of -1 is null. */
   static <T> List<T> readList(int count, Element<T> element) throws IOException {
-    List<T> list = count == -1 ? null : new ArrayList<>();
+    if (count == -1) {
+      return null;
+    }
+    List<T> list = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       list.add(element.read());
     }

@@ -32,13 +32,17 @@ pub struct Drawn {
 }
 
 pub struct Drawer<'a> {
-    pub classpath: &'a Classpath,
-    pub hints: Hints,
-    pub rng: Rng,
+    classpath: &'a Classpath,
+    hints: Hints,
+    rng: Rng,
     pub bytes: Vec<u8>,
     /// Whether values come from a few small ones, so that many are equal.
-    pub is_crowded: bool,
-    pub depth: usize,
+    is_crowded: bool,
+    depth: usize,
+    /// The classes that the layout itself defines.
+    named: HashMap<String, Layout>,
+    /// Whether the record goes on where it may end.
+    goes_on: bool,
 }
 
 #[derive(Clone, Default)]
@@ -48,6 +52,7 @@ struct Scope {
     counts: Vec<String>,
     numbers: HashMap<String, i64>,
     version: i64,
+    counts_down: bool,
 }
 
 impl Drawn {
@@ -114,39 +119,89 @@ fn counts(layout: &Layout) -> Vec<String> {
     names
 }
 
+fn definitions(layout: &Layout) -> Vec<(String, Layout)> {
+    let mut all: Vec<_> = layout.parts().into_iter().flat_map(definitions).collect();
+    if let Layout::Named(name, inner) = layout {
+        all.push((name.clone(), (**inner).clone()));
+    }
+    all
+}
+
 impl Scope {
     fn operand(&self, operand: &Operand) -> i64 {
         self.numbers.get(&operand.field).unwrap_or(&0) & operand.mask.unwrap_or(-1)
     }
 
-    fn holds(&self, condition: &Condition) -> bool {
+    fn holds(&self, condition: &Condition, goes_on: bool) -> bool {
         match condition {
             Condition::Compare(operand, comparison, number) => {
                 comparison.holds(self.operand(operand), *number)
             }
-            Condition::Since(version) => self.version >= *version,
-            Condition::Until(version) => self.version <= *version,
-            Condition::More => self.version == 0,
-            Condition::All(all) => all.iter().all(|x| self.holds(x)),
-            Condition::Any(any) => any.iter().any(|x| self.holds(x)),
+            Condition::Since(version) | Condition::Until(version) if self.version == *version => {
+                true
+            }
+            Condition::Since(version) => (self.version > *version) != self.counts_down,
+            Condition::Until(version) => (self.version < *version) != self.counts_down,
+            Condition::More => goes_on,
+            Condition::All(all) => all.iter().all(|x| self.holds(x, goes_on)),
+            Condition::Any(any) => any.iter().any(|x| self.holds(x, goes_on)),
         }
     }
 }
 
-impl Drawer<'_> {
+/// Up to `count` different values of a layout that needs no other class. Some may be invalid.
+pub fn values(layout: &Layout, count: usize) -> Vec<Vec<u8>> {
+    let classpath = Classpath::default();
+    let hints: Hints = |_, _| None;
+    let scope = Scope {
+        counts: counts(layout),
+        ..Scope::default()
+    };
+    let values = (0..count).filter_map(|seed| {
+        let mut drawer = Drawer::new(&classpath, hints, seed);
+        drawer.named = definitions(layout).into_iter().collect();
+        drawer.draw(layout, &scope).map(|_| drawer.bytes)
+    });
+    Vec::from_iter(std::collections::BTreeSet::from_iter(values))
+}
+
+impl<'a> Drawer<'a> {
+    pub fn new(classpath: &'a Classpath, hints: Hints, seed: usize) -> Self {
+        let mut rng = Rng::with_seed(seed as u64);
+        Self {
+            classpath,
+            hints,
+            goes_on: rng.bool(),
+            rng,
+            bytes: Vec::new(),
+            is_crowded: !seed.is_multiple_of(4),
+            depth: 0,
+            named: HashMap::new(),
+        }
+    }
+
+    fn deeper(&mut self, layout: &Layout, scope: &Scope) -> Option<Drawn> {
+        self.depth += 1;
+        let drawn = (self.depth < 24).then(|| self.draw(layout, scope))??;
+        self.depth -= 1;
+        Some(drawn)
+    }
+
+    /// Writes one of some encoded values.
+    fn one_of(&mut self, values: &[&[u8]]) -> Drawn {
+        self.bytes.extend(values[self.rng.usize(..values.len())]);
+        Drawn::default()
+    }
+
     /// It is `None` if the layout has a part that cannot be drawn.
     pub fn class(&mut self, class: &str) -> Option<Drawn> {
         let described = self.classpath.describe(class).ok()??;
         let scope = Scope {
             class: class.to_owned(),
             counts: counts(&described.layout),
-            // Without a version, this says whether the record goes on where it may end.
-            version: self.rng.i64(0..2) * i64::from(self.depth == 0),
             ..Scope::default()
         };
-        self.depth += 1;
-        let mut drawn = (self.depth < 24).then(|| self.draw(&described.layout, &scope))??;
-        self.depth -= 1;
+        let mut drawn = self.deeper(&described.layout, &scope)?;
         drawn.writable = described.hash.ok().and_then(|x| drawn.evaluate(&x));
         Some(drawn)
     }
@@ -282,7 +337,11 @@ impl Drawer<'_> {
                         drawn.parts.push((String::new(), self.draw(part, scope)?));
                     }
                 }
-                self.bytes.extend((*count == Count::While).then_some(0));
+                self.bytes.extend(match count {
+                    Count::While => Some(0),
+                    Count::Until(end) => Some(*end),
+                    _ => None,
+                });
                 drawn
             }
             Layout::Enum(names) => {
@@ -293,16 +352,22 @@ impl Drawer<'_> {
                     ..drawn
                 }
             }
-            Layout::Compressed(inner) => {
-                let mut outer = std::mem::take(&mut self.bytes);
+            Layout::Compressed(inner) | Layout::Sized(inner) => {
+                let outer = std::mem::take(&mut self.bytes);
                 let drawn = self.draw(inner, scope)?;
-                let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
-                encoder.write_all(&self.bytes).unwrap();
-                let compressed = encoder.finish().unwrap();
+                let mut part = std::mem::replace(&mut self.bytes, outer);
+                if let Layout::Compressed(_) = layout {
+                    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
+                    encoder.write_all(&part).unwrap();
+                    part = encoder.finish().unwrap();
+                }
                 // Only an `int` just before the bytes is drawn as their length.
-                outer.truncate(outer.len() - if let Count::Field(_) = count { 4 } else { 0 });
-                self.bytes = outer;
-                self.put_bytes(&Count::Prefix(Integer::Int), compressed, scope);
+                if let Count::Field(_) = count {
+                    self.bytes.truncate(self.bytes.len().checked_sub(4)?);
+                    self.put_bytes(&Count::Prefix(Integer::Int), part, scope);
+                } else {
+                    self.put_bytes(count, part, scope);
+                }
                 drawn
             }
             _ => {
@@ -390,12 +455,40 @@ impl Drawer<'_> {
                 Drawn::default()
             }
             Layout::SqoopTimestamp => {
-                self.bytes.extend(
-                    1_700_000_000_123_i64
-                        .to_be_bytes()
-                        .into_iter()
-                        .chain(123_456_789_i32.to_be_bytes()),
-                );
+                let (seconds, nanos) =
+                    (self.rng.i64(-2..2) << 30, self.rng.i64(0..3) * 123_456_789);
+                self.write(Integer::Long, seconds * 1000 + nanos / 1_000_000);
+                self.write(Integer::Int, nanos);
+                Drawn::default()
+            }
+            Layout::HiveTimestamp => self.one_of(&[
+                b"\0\0\0\x05",
+                b"\x80\0\0\x05\x01",
+                b"\xff\xff\xff\xff\xfe\xff",
+            ]),
+            Layout::HiveDecimal => {
+                self.one_of(&[b"\0\x01\x07", b"\x01\x01\x46", b"\x02\x02\xfe\x01"])
+            }
+            Layout::Object => {
+                self.one_of(&[b"\0\x03int\0\0\0\x07", b"\0\x10java.lang.String\0\x01a"])
+            }
+            Layout::PrimitiveArray => {
+                self.one_of(&[b"\0\x03int\0\0\0\0", b"\0\x05short\0\0\0\x01\0\x07"])
+            }
+            Layout::EnumSet => self.one_of(&[b"\0\0\0\x01\0\x13java.time.DayOfWeek\0\x06MONDAY"]),
+            Layout::Tuple => {
+                self.one_of(&[b"\x01\x01\x20org.apache.hadoop.io.IntWritable\0\0\0\x07"])
+            }
+            Layout::Constant(_, Literal::Encoded(bytes)) => self.one_of(&[bytes]),
+            Layout::TwoDArray(item) => {
+                let sizes = Vec::from_iter((0..self.rng.u8(..3)).map(|_| self.rng.i64(0..3)));
+                self.write(Integer::Int, sizes.len() as i64);
+                sizes
+                    .iter()
+                    .for_each(|&size| self.write(Integer::Int, size));
+                for _ in 0..sizes.iter().sum() {
+                    self.draw(item, scope)?;
+                }
                 Drawn::default()
             }
             Layout::SqoopDecimal => {
@@ -434,29 +527,55 @@ impl Drawer<'_> {
                 scope,
             )?,
             Layout::Versioned(versions, inner) => {
-                let version = self.rng.i64(versions.oldest..=versions.current);
-                self.write(versions.integer?, version);
+                let (oldest, current) = (versions.oldest, versions.current);
+                let version = self.rng.i64(oldest.min(current)..=oldest.max(current));
+                (versions.integer.iter()).for_each(|&integer| self.write(integer, version));
                 self.draw(
                     inner,
                     &Scope {
                         version,
+                        counts_down: current < oldest,
                         ..scope.clone()
                     },
                 )?
             }
-            Layout::If(condition, inner, _) if scope.holds(condition) => self.draw(inner, scope)?,
+            Layout::If(condition, inner, _)
+                if scope.holds(
+                    condition,
+                    self.goes_on || !scope.class.is_empty() && self.depth > 1,
+                ) =>
+            {
+                self.draw(inner, scope)?
+            }
             Layout::If(_, _, Some(otherwise)) => self.draw(otherwise, scope)?,
             Layout::If(..) => Drawn::null(),
             Layout::Instance(name) => {
+                if scope.class.is_empty() {
+                    let count = name.count().unwrap_or(Count::Prefix(Integer::Short));
+                    self.put_string(name, &count, "org.apache.hadoop.io.IntWritable", scope);
+                    return self.draw(&Layout::Int, scope);
+                }
                 let Hint::Name(class) = (self.hints)(&scope.class, &scope.field)? else {
                     return None;
                 };
                 self.put_string(name, &name.count()?, class, scope);
                 self.class(class)?
             }
-            Layout::Class(class) => self.class(class)?,
+            Layout::Named(_, inner) => self.deeper(inner, scope)?,
+            Layout::Class(class) => match self.named.get(class).cloned() {
+                Some(layout) => self.deeper(&layout, scope)?,
+                None => self.class(class)?,
+            },
+            Layout::Default(inner, literal) => match (self.draw(inner, scope)?, literal) {
+                (drawn, &Literal::Integer(number)) if drawn.is_null => Drawn {
+                    number: Some(number),
+                    ..drawn
+                },
+                (drawn, _) => drawn,
+            },
             Layout::Descending(inner)
             | Layout::Uncompared(inner)
+            | Layout::Bare(inner)
             | Layout::Ranked(inner, _)
             | Layout::Unordered(inner) => self.draw(inner, scope)?,
             _ => return None,
