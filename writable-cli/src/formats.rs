@@ -75,7 +75,7 @@ pub struct LayoutArgs {
     #[arg(long)]
     bytes_as_text: bool,
     #[command(flatten)]
-    classes: ClassArgs,
+    pub classes: ClassArgs,
 }
 
 impl LayoutArgs {

@@ -65,6 +65,29 @@ fn records_are_printed_sorted_and_found() {
 }
 
 #[test]
+fn parts_follow_the_hash_code_in_the_jar() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| run(folder.path(), arguments);
+    let key = |name| [&[0; 8][..], &[0, 1, name, 0, 0], &[0; 8]].concat();
+    let keys = Vec::from_iter((b'a'..=b'f').map(key));
+    fs::write(
+        folder.path().join("in"),
+        file_of("shapes.Shapes$Plain", &keys),
+    )
+    .unwrap();
+    run("sort in --parts 3 -o out").unwrap();
+    for name in 'a'..='f' {
+        // Its `hashCode` starts from 7, and multiplies by 31 before each of four fields.
+        let part = (7 * 31_u32.pow(4) + u32::from(name)) % 3;
+        let printed = run(&format!("cat --json out/part-r-0000{part}")).unwrap();
+        assert!(
+            printed.contains(&format!(r#""name":"{name}""#)),
+            "{printed}"
+        );
+    }
+}
+
+#[test]
 fn what_is_not_proved_is_refused_with_its_cause() {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments| run(folder.path(), arguments);

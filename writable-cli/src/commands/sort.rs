@@ -8,11 +8,12 @@ use writable_io::records::RecordSource;
 use writable_io::sequence_file::WriterOptions;
 use writable_io::sort::{Progress, SortOptions, Stage};
 use writable_io::text::Format;
+use writable_java::ClassHash;
 use writable_layout::Origin;
 use writable_layout::events::Half;
 
 use crate::failure::{Failure, Result};
-use crate::formats::LayoutArgs;
+use crate::formats::{ClassArgs, LayoutArgs};
 use crate::inputs::InputArgs;
 use crate::target::{Target, TargetArgs};
 use crate::{args, formats, progress};
@@ -65,19 +66,26 @@ pub struct Sort {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Partition {
-    /// As Hadoop's HashPartitioner does; for built-in key classes
+    /// As Hadoop's HashPartitioner does; for built-in key classes, and those on --classpath
     Hash,
     /// In consecutive ranges, which OUT/_partition.lst lists for TotalOrderPartitioner
     Range,
 }
 
 impl Partition {
-    fn of_class(self, class: &str) -> Result<Partitioning> {
-        match self {
-            Self::Range => Ok(Partitioning::Range),
-            Self::Hash => (KeyHash::of_class(class).map(Partitioning::Hash))
-                .map_err(|error| Failure::advise(error, "use --partition range")),
-        }
+    fn of_class(self, class: &str, classes: &ClassArgs) -> Result<Partitioning> {
+        let hash = match (self, KeyHash::of_class(class)) {
+            (Self::Range, _) => return Ok(Partitioning::Range),
+            (Self::Hash, Ok(built_in)) => built_in,
+            (Self::Hash, Err(_)) => {
+                let hash = ClassHash::new(class, classes.classpath()?).map_err(|why| {
+                    let problem = format!("the hashCode of {class} is not known: {why}");
+                    Failure::advise(problem, "use --partition range")
+                })?;
+                KeyHash::from_fn(class, move |key, options| hash.hash_code(key, options))
+            }
+        };
+        Ok(Partitioning::Hash(hash))
     }
 }
 
@@ -116,7 +124,9 @@ impl Sort {
             sorting = sorting.metadata(&*entry.name, &*entry.value);
         }
         if let Some(parts) = self.parts {
-            let partitioning = self.partition.of_class(header.key_class())?;
+            let partitioning = self
+                .partition
+                .of_class(header.key_class(), &self.layouts.classes)?;
             let folder = self.target.create_folder(writing, header, map_order)?;
             let mut sorter = PartSorter::new(folder, parts, partitioning, order, &sorting)?;
             inputs.for_each(|reader| Ok(sorter.push_all(reader)?))?;

@@ -12,7 +12,7 @@ use crate::sort::{SortOptions, Sorted, Sorter};
 use crate::{Error, Result};
 
 /// How keys are assigned to parts. Equal keys always share a part.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Partitioning {
     /// As Hadoop's default `HashPartitioner` assigns them.
