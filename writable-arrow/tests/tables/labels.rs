@@ -17,6 +17,12 @@ fn packed(file: &Path, format: FileFormat, options: &RecordOptions) -> Result<Re
     options.open(format, [table])
 }
 
+fn packed_header(file: &Path) -> Header {
+    let records = packed(file, FileFormat::Parquet, &RecordOptions::new()).unwrap();
+    let copy = records.writer_options().write_to(Vec::new()).unwrap();
+    copy.header().clone()
+}
+
 /// JSON names every class, and parsing it drops the order of a map's entries.
 fn values(mut records: impl RecordSource, format: &RecordFormat) -> Vec<serde_json::Value> {
     let mut values = Vec::new();
@@ -209,17 +215,8 @@ fn keys_do_not_gain_an_order_that_their_file_did_not_give() {
         writer.append_raw(&[1; 8], &[]).unwrap();
         writer.finish().unwrap();
         assert_comes_back(&folder.path("part"));
-        let records = packed(
-            &folder.path("part"),
-            FileFormat::Parquet,
-            &RecordOptions::new(),
-        );
-        let copy = records
-            .unwrap()
-            .writer_options()
-            .write_to(Vec::new())
-            .unwrap();
-        assert_eq!(copy.header().key_order().is_ok(), is_ordered);
+        let header = packed_header(&folder.path("part"));
+        assert_eq!(header.key_order().is_ok(), is_ordered);
     }
 }
 
@@ -241,17 +238,7 @@ fn encoded_bytes_keep_their_class_only_with_the_metadata_that_explains_them() {
         ("same", "com.example.Avro", Some("a")),
         ("other", "org.apache.hadoop.io.BytesWritable", None),
     ] {
-        let records = packed(
-            &folder.path(name),
-            FileFormat::Parquet,
-            &RecordOptions::new(),
-        );
-        let copy = records
-            .unwrap()
-            .writer_options()
-            .write_to(Vec::new())
-            .unwrap();
-        let header = copy.header();
+        let header = packed_header(&folder.path(name));
         assert_eq!(
             (header.value_class(), header.metadata_str("schema")),
             (class, schema)
