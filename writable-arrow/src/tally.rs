@@ -1,4 +1,4 @@
-//! Counts of the values that were changed on their way.
+//! Counts of the values that a conversion has changed.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -125,7 +125,7 @@ fn primitive<T: ArrowPrimitiveType>(
 }
 
 fn take<T>(items: &mut Vec<T>) -> Vec<T> {
-    /// One huge record says nothing of the next batch.
+    /// A cap on the capacity that is kept, since one huge record does not predict the next batch.
     const MOST_KEPT: usize = 1 << 20;
     let room = Vec::with_capacity((items.len() + items.len() / 8).min(MOST_KEPT));
     mem::replace(items, room)

@@ -22,7 +22,7 @@ use crate::forms::{Form, InvalidUtf8, MOST_DIGITS};
 use crate::tally::Tally;
 use crate::time::unit_of;
 
-/// The remedy for a value that the sample gave no place.
+/// The advice to give when a value has a key or type that the sample lacked.
 pub(crate) const SAMPLE_ALL: &str =
     "the columns come from a sample of the input, and --sample all takes them from all of it";
 

@@ -1,7 +1,7 @@
 //! Keeps a spreadsheet from running a CSV cell.
 
-/// Whether `text` needs a `'` in front. So does a formula that has some already, so that the guard
-/// can be taken off again without doubt.
+/// Whether `text` needs a `'` in front. A formula that already starts with some `'` gets one more,
+/// so that removing the guard is unambiguous.
 #[inline]
 pub(super) fn needs_guard(text: &[u8]) -> bool {
     let bare = &text[text.iter().take_while(|byte| **byte == b'\'').count()..];

@@ -83,7 +83,8 @@ impl<'scope, W: Write + Send + 'scope> ParquetWriter<'scope, W> {
         for (path, is_plain) in self.paths.iter().zip(seldom_repeating(run)) {
             properties = properties.set_column_dictionary_enabled(path.clone(), !is_plain);
         }
-        // Properties belong to a file, so each group's come from a file that goes nowhere.
+        // Parquet's writer properties apply to a whole file. To vary them by row group, each
+        // group's column writers come from a dummy file.
         let writer =
             ArrowWriter::try_new(io::sink(), self.schema.clone(), Some(properties.build()))?;
         writer.into_serialized_writer()?.1.create_column_writers(0)

@@ -104,7 +104,7 @@ impl Batches {
         batch
     }
 
-    /// The counts of the values that are changed on their way.
+    /// The counts of the values that the conversion changes.
     pub fn tally(&self) -> Tally {
         self.plan.tally.clone()
     }

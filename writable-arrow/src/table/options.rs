@@ -15,7 +15,7 @@ use super::{Batches, Plan, Split, Table};
 use crate::forms::{Decimals, Forms, InvalidUtf8, Timestamps};
 use crate::hive::HiveTable;
 
-/// How much of the input is read in advance, to find the types that the layouts leave open: those
+/// How much of the input is read in advance, to infer the types that the layouts do not give: those
 /// of maps, tuples and objects, and the scales of some decimals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sample {
@@ -47,8 +47,8 @@ impl FromStr for Sample {
 /// How to read records as a table.
 ///
 /// A struct key or value gives a column for each field, and any other gives one column, `key` or
-/// `value`. `NullWritable` and a Hive table's key give none. Names that clash take `key_` and
-/// `value_`. The partition columns follow, from the directories named `name=value`.
+/// `value`. `NullWritable` and a Hive table's key give none. Names that clash get the prefix `key_`
+/// or `value_`. The partition columns follow, from the directories named `name=value`.
 ///
 /// ```
 /// use writable_arrow::{HiveTable, TableOptions, append_json_lines};
@@ -100,8 +100,8 @@ impl TableOptions {
         self
     }
 
-    /// Whether to do as Hive does with a cell that does not fit its column, and count it in the
-    /// [`Tally`](crate::Tally). By default such a cell is an error.
+    /// Whether a cell that does not fit its column is made null, rounded or truncated as in Hive,
+    /// and counted in the [`Tally`](crate::Tally). By default such a cell is an error.
     pub fn lenient(mut self, is_lenient: bool) -> Self {
         self.is_lenient = is_lenient;
         self
@@ -138,13 +138,13 @@ impl TableOptions {
         self
     }
 
-    /// How much of the input decides the types that the layouts leave open.
+    /// How much of the input is sampled to infer the types that the layouts do not give.
     pub fn sample(mut self, sample: Sample) -> Self {
         self.sample = sample;
         self
     }
 
-    /// How many threads read. The default, also meant by 0, is one a core, up to four.
+    /// How many threads read. 0 means the default, which is one for each core, up to four.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = threads;
         self

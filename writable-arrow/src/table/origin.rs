@@ -1,4 +1,5 @@
-//! Where each column comes from. The schema's metadata says so, and so a schema is a whole plan.
+//! Where each column comes from. This is kept in the schema's metadata, so the schema alone is
+//! enough to read a split.
 
 use arrow_schema::Field;
 use writable_core::Error;
@@ -43,7 +44,8 @@ impl Half {
         }
     }
 
-    /// A value that does not fit its column is no damage, unlike bytes that do not fit their layout.
+    /// Bytes that do not fit their layout count as damage, but a value that does not fit its column
+    /// does not.
     #[cold]
     pub fn blame(self, error: Error) -> writable_io::Error {
         match (crate::error::carried_misfit(&error), self) {

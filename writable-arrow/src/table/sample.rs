@@ -88,7 +88,7 @@ impl Findings {
             let record: [_; 2] = record.into();
             let mut open = (0..2).filter(|at| is_open[*at]);
             let observed = open.try_for_each(|at| {
-                // Validating notes a class inside that is not known.
+                // Validate first, which records any unknown class inside a container.
                 formats[at]
                     .validate(record[at])
                     .and_then(|()| formats[at].walk(record[at], &mut shapes[at].observer()))

@@ -16,7 +16,7 @@ use super::{BatchConverter, Batches, Plan};
 pub struct Split {
     /// The file's path or URL.
     pub path: PathBuf,
-    /// The bytes. Ranges that adjoin give each record once.
+    /// The bytes. Adjacent ranges give each record exactly once.
     pub range: Range<u64>,
     /// The name and the value of each partition directory above the file.
     pub partitions: Vec<(String, Option<String>)>,

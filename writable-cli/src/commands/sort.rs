@@ -20,8 +20,8 @@ use crate::{args, formats, progress};
 
 /// Sort records by key, as Hadoop orders them
 ///
-/// Records with equal keys keep their order. The output has the inputs' classes and metadata,
-/// which must agree, and unless told otherwise the first input's compression.
+/// Records with equal keys keep their order. The inputs must have matching classes and metadata,
+/// which the output keeps. By default it has the compression of the first input.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -33,13 +33,13 @@ Examples:
 pub struct Sort {
     #[command(flatten)]
     inputs: InputArgs,
-    /// Merge inputs that are each sorted already; one that is not is an error
+    /// Merge inputs that are each sorted already; an unsorted input is an error
     #[arg(long)]
     merge: bool,
     /// The most memory to sort in; the rest goes to a temporary file
     #[arg(long, value_name = "SIZE", default_value = "512M", value_parser = args::memory)]
     memory: usize,
-    /// Where that file goes [default: $TMPDIR, or /tmp]
+    /// The directory for the temporary file [default: $TMPDIR, or /tmp]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     temp_dir: Option<PathBuf>,
     #[command(flatten)]
@@ -106,7 +106,8 @@ impl Sort {
         };
 
         let mut writing = WriterOptions::like(header).decoding(layouts.options.clone());
-        // A MapFile is searched in this order. For any other file it may be a passing one.
+        // Only a MapFile stores the order, because look-ups need it. For any other output, `--key`
+        // may be meant for this one sort.
         if let Some(layout) = layouts.key.as_ref().filter(|_| self.map_file) {
             formats::check_map_file_order(layout, header.key_class())?;
             writing = writing.key_layout(layout.layout().clone());

@@ -40,7 +40,7 @@ pub(crate) struct Program {
     pub reused_maps: usize,
 }
 
-/// A named class. Its fields are out of sight of those around it, so it has slots of its own.
+/// A named class. Its fields cannot refer to those outside it, so it has slots of its own.
 #[derive(Debug)]
 pub(crate) struct ClassPlan {
     pub name: Arc<str>,
@@ -53,7 +53,7 @@ pub(crate) struct ClassPlan {
 pub(crate) struct Node {
     pub op: Op,
     pub role: Role,
-    /// A size that no value is below.
+    /// A lower bound on the size of an encoded value.
     pub min_len: usize,
     /// If no value has any bytes, how many fields and elements one holds at every depth.
     pub empty_parts: Option<usize>,
@@ -73,7 +73,7 @@ impl Node {
     /// Whether a value of it is one number, string or run of bytes.
     pub fn is_word(&self, program: &Program) -> bool {
         let mut node = self;
-        // A class may be nothing but itself.
+        // A class may be defined as just itself, so following classes could loop.
         for _ in 0..crate::MAX_DEPTH {
             node = match &node.op {
                 Op::Scalar(_) | Op::Flag(_) | Op::Number(_) | Op::String(..) => return true,
@@ -115,7 +115,7 @@ pub(crate) enum Op {
     Gzip {
         is_string: bool,
     },
-    /// One of Hadoop's classes that say what they hold. A reused map has its place among those.
+    /// A map, tuple or other container. A map that Java reuses also has its index among such maps.
     Container(Container, Option<usize>),
     /// A class's name in this kind of string, then a value of the class.
     Instance(Count, Charset),
@@ -136,8 +136,8 @@ pub(crate) enum Op {
     /// A value whose version is not written.
     Fit(Version, Box<Node>),
     Class(Call),
-    /// A part that has no bytes, and how many empty elements to charge for it. Nothing else would
-    /// bound the work that `array<array<null;4096>;4096>` asks for.
+    /// A part that has no bytes, and how many empty elements it counts as. Nothing else would bound
+    /// the work that `array<array<null;4096>;4096>` asks for.
     Empty(usize, Box<Node>),
 }
 

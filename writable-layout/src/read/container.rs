@@ -1,4 +1,4 @@
-//! Hadoop's classes that say what they hold.
+//! Containers: Hadoop's maps, tuples and objects, whose bytes name the classes of their contents.
 
 use std::borrow::Cow;
 
@@ -57,7 +57,7 @@ pub(super) fn or_unknown<C: Consumer>(
         },
         false => contents.walk(input, &inside, consumer),
     };
-    // Events that the consumer has had cannot be taken back.
+    // The fallback works only before the first event, since events cannot be undone.
     let is_fresh = C::INTEREST != Interest::Values || input.offset() == start.offset();
     result.or_else(|error| match error.kind() {
         ErrorKind::UnknownClass(class) if is_fresh && ClassName::is_valid(class) => {
@@ -142,7 +142,7 @@ fn enum_set(input: &mut Cursor<'_>, frame: &Frame<'_>, consumer: &mut impl Consu
     let name = match count {
         None | Some(0) => input.read_len().and_then(|len| input.read_borrowed(len))?,
         Some(count) => {
-            // A false count is the first fault, as it is for the typed reader.
+            // Report an impossible count first, as the typed reader does.
             input.clone().read_bytes(count.saturating_mul(4))?;
             read_name(&mut input.clone())?
         }

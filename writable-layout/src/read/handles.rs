@@ -371,8 +371,8 @@ impl<'a, 'de> Entries<'a, 'de> {
         }
     }
 
-    /// Has a `MapWritable`'s entries come in the order that Java prints them, from an object that
-    /// has held as many as `most_entries`. Other maps are left as they are.
+    /// Makes a `MapWritable`'s entries come in the order in which Java prints them, from a reused
+    /// object that has earlier held up to `most_entries` entries. Other maps are left as they are.
     pub fn in_hash_order(self, most_entries: usize) -> Self {
         let hash_order = Some(most_entries);
         Self { hash_order, ..self }

@@ -103,7 +103,8 @@ impl MapHead {
         head.survey = Some(Survey {
             len: ahead.offset() - entries.offset(),
             has_text_keys,
-            // The entries that an index drops may be the ones that list a class.
+            // An index may drop or reorder entries, and then the rest may not imply the same class
+            // table.
             implies_classes: implies_classes
                 && (index.as_ref()).is_none_or(|x| x.len() == head.count && !is_sorted)
                 || head.classes.iter().len() == 0,
@@ -387,7 +388,7 @@ pub(crate) fn merges_with_its_copy(class: Builtin, key: &[u8], options: &Options
     decoded.is_ok() && value.equals_its_copy_in_java()
 }
 
-/// Shows of most small maps that no key repeats, with no allocation.
+/// A filter that proves, for most small maps, that no key is repeated. It does not allocate.
 #[derive(Default)]
 struct Sieve([u64; 32]);
 

@@ -128,7 +128,8 @@ fn walk_class<C: Consumer>(
         return consumer.opaque(&start[..start.len() - input.rest().len()]);
     };
     let (program, offset) = (layout.program(), input.offset());
-    // The catalogue is believed only after a thorough look, which comes before any event.
+    // A value may not fit its catalogue layout, so the checking pass, which runs before any event
+    // is sent, validates it fully.
     let is_on_trial = layout.is_tentative() && C::INTEREST != Interest::Values;
     let result = with_slots(program.slots, |slots| {
         let frame = Frame::member(program, slots, frame.tries);

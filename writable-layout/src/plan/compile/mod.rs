@@ -69,7 +69,8 @@ impl<'a> Compiler<'a> {
         (layout.parts().into_iter()).try_for_each(|part| self.declare(part, depth + 1))
     }
 
-    /// A part that is not inside an empty one, so that it is charged for its own empty parts.
+    /// Compiles a part whose parent takes bytes. If the part itself takes none, its fields and
+    /// elements are counted against `max_empty_elements` here, since no parent will count them.
     fn whole(&mut self, layout: &'a Layout) -> Result<Node> {
         self.node(layout).map(|node| charged(node, 0))
     }
@@ -302,7 +303,8 @@ impl<'a> Compiler<'a> {
         };
         let levels = self.sight.levels_for_call(self.depth);
         let call = Node::new(Op::Class(Call { class, levels }));
-        // A class that is inside itself is not known yet, and the defaults are safe for it.
+        // A recursive class is still being compiled at this point, and the defaults are safe for
+        // it.
         let Some(ClassPlan { root, .. }) = &self.classes[class] else {
             return Ok(call);
         };

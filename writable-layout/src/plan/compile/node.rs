@@ -1,4 +1,4 @@
-//! What follows from the kind of a part: its least size, whether it is empty, and so on.
+//! The properties that are computed for each part: its least size, whether it is empty, and so on.
 
 use writable_core::Layout;
 use writable_core::layout::Integer;
@@ -6,7 +6,7 @@ use writable_core::layout::Integer;
 use crate::plan::{Branch, Count, FieldList, MarkerCheck, Node, Op, Role, Scalar, Stringy, Tag};
 
 impl Node {
-    /// Works out what follows from the kind of part.
+    /// Computes the properties of a part from its `Op`.
     pub(crate) fn new(op: Op) -> Self {
         fn counted(count: Count, each: usize) -> usize {
             match count {
@@ -139,7 +139,7 @@ impl Op {
         inner!(self, iter, all, &)
     }
 
-    /// The parts that nothing follows in it.
+    /// The parts that can come last in it.
     fn endings(&mut self) -> Vec<&mut Node> {
         fn last(fields: &mut FieldList) -> impl Iterator<Item = &mut Node> {
             fields
@@ -183,7 +183,8 @@ pub(super) fn total_min_len<'n>(nodes: impl IntoIterator<Item = &'n Node>) -> us
     lens.fold(0, usize::saturating_add)
 }
 
-/// If `node` is empty, makes it cost its parts and `own`.
+/// If `node` takes no bytes, makes each read of it count its parts, plus `own`, against
+/// `max_empty_elements`.
 pub(super) fn charged(node: Node, own: usize) -> Node {
     match node.empty_parts.map(|parts| parts.saturating_add(own)) {
         None | Some(0) => node,

@@ -28,7 +28,7 @@ impl Visible {
     }
 }
 
-/// What the part that is being compiled can see of its class.
+/// The earlier fields, versions and enclosing lists that the part being compiled can refer to.
 #[derive(Default)]
 pub(super) struct Sight {
     /// How many slots the class needs so far.
@@ -104,7 +104,8 @@ impl Sight {
     /// A slot for a `delta`, which the nearest list sets to zero.
     pub fn running_sum(&mut self) -> Result<Slot> {
         let (slot, lists) = (self.new_slot(), self.lists.len());
-        // Each try of a version would add to the sum.
+        // A `fit` version reads its bytes once for each version that it tries, and each read would
+        // add to the sum.
         let is_tried =
             |(x, around): &(Version, _)| x.versions.integer.is_none() && *around == lists;
         match self.lists.last_mut() {
