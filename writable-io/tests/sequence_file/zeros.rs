@@ -75,3 +75,35 @@ fn a_tail_that_may_be_either_is_read_and_pointed_out() {
     assert_eq!(reader.count_records().unwrap(), 513);
     assert_eq!(reader.empty_tail(), Some(file.len() as u64 - 4096));
 }
+
+#[test]
+fn records_that_never_have_bytes_need_no_syncs() {
+    #[derive(writable::Writable)]
+    struct Unit;
+
+    let (records, sparse) = (
+        vec![Record::default(); 40_000],
+        plain().sync_interval(1 << 20),
+    );
+    let stored = |layout| sparse.clone().metadata(Header::VALUE_LAYOUT, layout);
+    let derived = sparse.clone().value_type::<Unit>();
+    for options in [
+        derived,
+        stored("()"),
+        stored("array<null;3>"),
+        stored("a:null,b:bytes<0>"),
+    ] {
+        let file = file_of(&options, &records);
+        assert!(rest_of(&mut Reader::new(&file[..]).unwrap()) == records);
+    }
+    let nulls = Classes::new().value("null".parse().unwrap());
+    let as_nulls = ReaderOptions::new().decoding(nulls.into_options(Options::new()));
+    for options in [stored("bytes<*>"), stored("n:int if more"), sparse.clone()] {
+        let file = file_of(&options, &records);
+        assert_fails(
+            Reader::new(&file[..]).unwrap().count_records(),
+            "--value null",
+        );
+        assert!(rest_of(&mut as_nulls.read_from(&file[..]).unwrap()) == records);
+    }
+}

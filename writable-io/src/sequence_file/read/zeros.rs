@@ -4,7 +4,8 @@
 use std::io::Read;
 use std::ops::Range;
 
-use writable_core::{Layout, Options};
+use writable_core::{Options, SliceInput};
+use writable_layout::RuntimeLayout;
 
 use super::Reader;
 use crate::sequence_file::types::is_hadoops;
@@ -41,9 +42,9 @@ enum IsEmpty {
 impl IsEmpty {
     fn of(header: &Header, options: &Options) -> Self {
         let of_part = |part| match header.look_up(part, options).map(|found| found.layout) {
-            Some(Ok(layout)) if *layout.layout() == Layout::Null => Self::Always,
-            Some(Ok(layout)) if layout.validate(&[]).is_ok() => Self::Maybe,
-            Some(Ok(_)) => Self::Never,
+            Some(Ok(layout)) if layout.validate(&[]).is_err() => Self::Never,
+            Some(Ok(layout)) if never_has_bytes(&layout) => Self::Always,
+            Some(Ok(_)) => Self::Maybe,
             _ if is_hadoops(header.class(part)) => Self::Never,
             _ => Self::Maybe,
         };
@@ -52,6 +53,12 @@ impl IsEmpty {
             None => of_part(Part::Key).min(of_part(Part::Value)),
         }
     }
+}
+
+/// For a layout that can be empty. One that can also have bytes takes them whenever any are left.
+fn never_has_bytes(layout: &RuntimeLayout) -> bool {
+    let left = SliceInput::new(&[0]).read_value(|x| layout.skip(x).map(|()| x.rest().len()));
+    left.is_ok_and(|left| left == 1)
 }
 
 impl Zeros {
@@ -73,6 +80,7 @@ impl<R: Read> Reader<R> {
         let (state, start) = (&mut self.state, self.source.offset());
         let of_file = || IsEmpty::of(&state.header, &state.decoding);
         let is_empty = *state.zeros.is_empty.get_or_insert_with(of_file);
+        let mut advice = "";
         if is_empty == IsEmpty::Always || state.zeros.records.contains(&start) {
             return Ok(());
         } else if is_empty == IsEmpty::Maybe {
@@ -84,10 +92,15 @@ impl<R: Read> Reader<R> {
                 zeros.records = start..start + whole as u64;
                 zeros.tail = Some(start).filter(|_| is_at_end && len >= SHORTEST_TAIL);
                 return Ok(());
+            } else if lacks_a_sync {
+                advice = ", for too long to have no sync; if they are empty records, \
+                          --key null --value null reads them as such";
             }
         }
         self.state.zeros.refused_at = Some(start);
-        Err(Error::damaged("zeros stand where a record should start"))
+        Err(Error::damaged(format_args!(
+            "zeros stand where a record should start{advice}"
+        )))
     }
 
     /// How many zeros come next, up to a record more than the longest run, and whether they end the
