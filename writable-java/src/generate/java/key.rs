@@ -116,6 +116,10 @@ impl Method<'_> {
             (Layout::Option(inner) | Layout::Nullable(inner), _) => {
                 self.hash_optional(inner, hash.inner(), value)
             }
+            (Layout::Counted(inner, Count::Nullable(_)), _) => {
+                self.hash_optional(inner, hash, value)
+            }
+            _ if shape::framed(layout).is_some() => self.hash_present(layout, hash, value),
             _ if shape::is_nullable(layout) => {
                 let hash = self.hash_present(layout, hash, value)?;
                 Ok(format!("({value} == null ? 0 : {hash})"))

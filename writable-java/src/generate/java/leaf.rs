@@ -159,6 +159,15 @@ pub(super) fn fill(template: &str, stream: &str, value: &str) -> String {
     template.replace('@', stream).replace('#', value)
 }
 
+/// `value`, which is a `ty`, once its range is checked.
+pub(super) fn within(ty: &str, value: &str, least: i64, most: i64) -> String {
+    format!(
+        "({ty}) within({value}, {}, {})",
+        number(least),
+        number(most)
+    )
+}
+
 pub(super) fn boxed(ty: &str) -> &str {
     match ty {
         "boolean" => "Boolean",

@@ -78,13 +78,7 @@ impl Method<'_> {
         if let Some([_, _, read, _]) = leaf::of(layout) {
             let value = leaf::fill(read, stream, "");
             return Ok(match layout {
-                Layout::Range(_, least, most) => {
-                    format!(
-                        "({ty}) within({value}, {}, {})",
-                        leaf::number(*least),
-                        leaf::number(*most)
-                    )
-                }
+                Layout::Range(_, least, most) => leaf::within(&ty, &value, *least, *most),
                 Layout::Delta(integer) => wrapped(
                     *integer,
                     &ty,

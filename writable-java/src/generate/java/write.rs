@@ -81,13 +81,7 @@ impl Method<'_> {
         let (stream, ty) = (&side.stream, self.java_type(layout)?);
         if let Some([.., write]) = leaf::of(layout) {
             let written = match layout {
-                Layout::Range(_, least, most) => {
-                    format!(
-                        "({ty}) within({value}, {}, {})",
-                        leaf::number(*least),
-                        leaf::number(*most)
-                    )
-                }
+                Layout::Range(_, least, most) => leaf::within(&ty, value, *least, *most),
                 Layout::Delta(integer) => wrapped(
                     *integer,
                     &ty,

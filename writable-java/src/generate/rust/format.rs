@@ -66,6 +66,11 @@ pub(super) fn attributes(code: &mut Code, items: &[String]) {
 /// A field's name, type and attributes.
 pub(super) type Declared = (String, String, Vec<String>);
 
+/// Whether Clippy may ask for a name for the type, which the layout does not give.
+fn is_complex(ty: &str) -> bool {
+    ty.matches(['<', '(', '[']).count() > 4
+}
+
 /// `head` and the fields on one line, if there are none or one that has no name.
 pub(super) fn tuple(
     head: &str,
@@ -75,7 +80,7 @@ pub(super) fn tuple(
 ) -> Option<String> {
     let field = match fields {
         [] => return Some(head.into()),
-        _ if case.members[0].is_named => return None,
+        [(_, ty, _), ..] if case.members[0].is_named || is_complex(ty) => return None,
         [(_, ty, items)] if items.is_empty() => format!("{visibility}{ty}"),
         [(_, ty, items)] => format!("#[writable({})] {visibility}{ty}", items.join(", ")),
         _ => return None,
@@ -93,6 +98,9 @@ pub(super) fn block(
 ) {
     code.open(head);
     for (name, ty, items) in fields {
+        if is_complex(ty) {
+            code.line("#[allow(clippy::type_complexity)]");
+        }
         attributes(code, items);
         code.line(format!("{visibility}{name}: {ty},"));
     }

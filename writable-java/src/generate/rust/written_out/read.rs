@@ -102,10 +102,14 @@ impl Value<'_> {
             )),
             (Layout::Array(item), _) => list(self.as_element().read(item)?),
             (Layout::Map(key, value), _) => {
-                let [key, value] = [key, value].map(|x| self.as_element().read(x));
+                let part = |name: &str, layout: &Layout| {
+                    let is_unit = self.as_element().rust_type(layout)? == "()";
+                    let name = if is_unit { "()" } else { name };
+                    Ok((name.to_owned(), self.as_element().read(layout)?))
+                };
+                let ((key, first), (value, second)) = (part("key", key)?, part("value", value)?);
                 list(format!(
-                    "let key = {}?;\nlet value = {}?;\nOk((key, value))",
-                    key?, value?
+                    "let {key} = {first}?;\nlet {value} = {second}?;\nOk(({key}, {value}))"
                 ))
             }
             (Layout::Sized(inner), _) => sized(inner),
