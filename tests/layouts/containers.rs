@@ -1,6 +1,6 @@
 //! The JSON of the classes that say what they hold.
 
-use writable::{ArrayPrimitiveWritable, CustomValue, EnumSetWritable, MapWritable};
+use writable::{ArrayPrimitiveWritable, Classes, CustomValue, EnumSetWritable, MapWritable};
 use writable::{ObjectWritable, Registry, SortedMapWritable, Text, TupleWritable, UTF8};
 use writable::{VIntWritable, Value, Writable, from_slice, to_vec};
 use writable_io::text::{Format, JsonLinesReader, RecordFormat};
@@ -211,6 +211,22 @@ fn a_class_name_that_is_not_utf8_is_damage_and_no_unknown_class() {
     assert!(format.validate(set).is_err());
     assert!(format.append_json(&mut Vec::new(), set).is_err());
     assert_eq!(format.unknown_class_inside(), None);
+}
+
+#[test]
+fn damage_before_an_unknown_class_is_damage_when_printing_too() {
+    let named = Classes::new().define("a.Name = utf").unwrap();
+    let format = format("map").with_options(named.into());
+    let key = CustomValue::new("a.Name", *b"\0\x01\xff");
+    let entry = (key.into(), CustomValue::new(POINT, [1, 2]).into());
+    let bytes = to_vec(&MapWritable::from_iter::<[(Value, Value); 1]>([entry])).unwrap();
+    for result in [
+        format.validate(&bytes),
+        format.append_json(&mut Vec::new(), &bytes),
+    ] {
+        let error = result.unwrap_err().to_string();
+        assert!(error.contains("invalid modified UTF-8"), "{error}");
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use writable_std::wire::{self, Presence};
 
 use super::handles::{EntrySource, ItemSource};
 use super::map::MapHead;
-use super::{Entries, Frame, Items, Member, Part, Skip, What, object};
+use super::{Entries, Frame, Items, Member, Part, Skip, Validate, What, object};
 use crate::events::{Consumer, Interest, Label};
 use crate::plan::{Container, Len, Scalar};
 
@@ -61,6 +61,14 @@ pub(super) fn or_unknown<C: Consumer>(
     let is_fresh = C::INTEREST != Interest::Values || input.offset() == start.offset();
     result.or_else(|error| match error.kind() {
         ErrorKind::UnknownClass(class) if is_fresh && ClassName::is_valid(class) => {
+            // Looking ahead checks less than `validate` does, which would report any damage first.
+            if C::INTEREST == Interest::Values
+                && let Err(earlier) =
+                    contents.walk(&mut start.clone(), &inside, &mut Validate::strict())
+                && !matches!(earlier.kind(), ErrorKind::UnknownClass(_))
+            {
+                return Err(earlier);
+            }
             *input = start;
             consumer.unknown(input.read_bytes(input.remaining()?)?, error)
         }
