@@ -139,6 +139,10 @@ fn seeks(file: &[u8], whole: &Scan, rng: &mut fastrand::Rng) {
         if rng.bool() && reader.seek(rng.u64(..=file.len() as u64 + 1)).is_ok() {
             let _ = next(&mut reader);
         }
+        // A header that it has found there starts another file, from which there is no way back.
+        if reader.joined_at().is_some() {
+            return;
+        }
     }
 }
 

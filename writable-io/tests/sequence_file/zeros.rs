@@ -107,3 +107,14 @@ fn records_that_never_have_bytes_need_no_syncs() {
         assert!(rest_of(&mut as_nulls.read_from(&file[..]).unwrap()) == records);
     }
 }
+
+#[test]
+fn a_seek_into_zeros_does_not_make_them_records() {
+    let file = crashed(&plain(), 20);
+    let start = file.len() as u64 - 20;
+    let mut reader = Reader::new(std::io::Cursor::new(&file)).unwrap();
+    reader.seek(start + 4).unwrap();
+    assert!(reader.read_raw().unwrap().is_some());
+    reader.seek(start + 8).unwrap();
+    assert_fails(reader.read_raw().map(drop), "zeros");
+}

@@ -67,6 +67,12 @@ impl Zeros {
         self.is_empty = None;
     }
 
+    /// After a seek, the last run may have been entered at another place.
+    fn has_record_at(&self, offset: u64) -> bool {
+        self.records.contains(&offset)
+            && (offset - self.records.start).is_multiple_of(RECORD_HEAD_LEN as u64)
+    }
+
     /// Whether eight zeros at `offset` may be a record, as far as is known without reading on.
     pub fn may_be_record(&self, offset: u64, header: &Header, options: &Options) -> bool {
         let is_empty = (self.is_empty).unwrap_or_else(|| IsEmpty::of(header, options));
@@ -81,7 +87,7 @@ impl<R: Read> Reader<R> {
         let of_file = || IsEmpty::of(&state.header, &state.decoding);
         let is_empty = *state.zeros.is_empty.get_or_insert_with(of_file);
         let mut advice = "";
-        if is_empty == IsEmpty::Always || state.zeros.records.contains(&start) {
+        if is_empty == IsEmpty::Always || state.zeros.has_record_at(start) {
             return Ok(());
         } else if is_empty == IsEmpty::Maybe {
             let (len, is_at_end) = self.measure_zeros();
